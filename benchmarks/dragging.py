@@ -51,12 +51,26 @@ def _frames(display: Any, log: SessionLog) -> dict[str, list[float]]:
         )
         for point, place in zip(deck.points, bins.places[0], strict=False)
     ]
-    milliseconds: dict[str, list[float]] = {"press": [], "drag": [], "release": [], "plain": []}
+    milliseconds: dict[str, list[float]] = {
+        "press": [],
+        "drag": [],
+        "release": [],
+        "plain": [],
+        "pause": [],
+        "step": [],
+    }
 
     def taking_turns() -> Iterator[Event]:
         while True:
             event = display._intended.popleft()
             assert isinstance(event, Mouse)
+            if event.action == "press":
+                marks = [time.perf_counter()]
+                while display._canvas.work_ahead():
+                    marks.append(time.perf_counter())
+                steps = 1000 * np.diff([*marks, time.perf_counter()])
+                milliseconds["pause"].append(steps.sum())
+                milliseconds["step"].append(steps.max())
             start = time.perf_counter()
             yield event
             display._flip()
@@ -89,13 +103,15 @@ def run() -> list[Result]:
             text=True,
         )
     times = json.loads(next(line for line in printed.splitlines() if line.startswith("{")))
-    drag, plain, pick_up, drop = (
-        statistics.median(times[name]) for name in ("drag", "plain", "press", "release")
+    drag, plain, pick_up, drop, pause, step = (
+        statistics.median(times[name]) for name in ("drag", "plain", "press", "release", "pause", "step")
     )
     return [
         Result("A frame while dragging", drag, plain, "ms", "no slower than 82 ImageStims", drag <= plain),
         Result("The frame of a pick-up", pick_up, plain, "ms", "within 1/60 s", pick_up <= FRAME_MS),
         Result("The frame of a drop", drop, plain, "ms", "within 1/60 s", drop <= FRAME_MS),
+        Result("Getting ready between a drop and the next press", pause, plain, "ms"),
+        Result("Its longest step, for which a press may wait", step, plain, "ms"),
     ]
 
 

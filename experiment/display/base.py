@@ -51,6 +51,13 @@ class Display(ABC):
         """Load a coming scene's pictures, so that showing it takes one frame."""
 
     @abstractmethod
+    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
+        """Get ready, whenever no input is waiting, to redraw the present screen as any of the `scenes`.
+
+        `still` is what they mostly have in common. This changes no pixel, only how long a frame takes.
+        """
+
+    @abstractmethod
     def show(self, scene: Scene) -> float:
         """Put up a new screen and return its onset. Whatever began before the onset is discarded."""
 

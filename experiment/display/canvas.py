@@ -1,11 +1,13 @@
 """Draws scenes into PsychoPy's window, pixel for pixel: Pillow paints each element, and an ImageStim shows it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from psychopy import visual
 
-from experiment.display.compositing import composited
+from experiment.display.compositing import Backdrop
 from experiment.display.painter import paint
 from experiment.display.scene import Box, Element, Group, Scene
 from experiment.display.typesetter import Typesetter
@@ -34,54 +36,84 @@ def _content(element: Element) -> Element:
 
 
 class Canvas:
-    """The pictures of the present and the coming scene. `size` is in real pixels, also on a Retina screen.
+    """The pictures of the present and the coming scenes. `size` is in real pixels, also on a Retina screen.
 
     ImageStims are used again and again, since each that is discarded leaves a buffer behind in the driver.
     """
 
     def __init__(self, window: Any, size: tuple[int, int], typesetter: Typesetter) -> None:
         self._window, self._size, self._typesetter = window, size, typesetter
-        self._shown: dict[Element, _Sprite] = {}
-        self._coming: dict[Element, _Sprite] = {}
+        self._sprites: dict[Element, _Sprite] = {}
+        """The sprites of the shown and the coming elements, each in its place."""
+        self._shown: set[Element] = set()
+        self._coming: set[Element] = set()
         self._spare: list[Any] = []
+        self._backdrop: Backdrop | None = None
+        self._steps: Iterator[bool] = iter(())
 
     def use_typesetter(self, typesetter: Typesetter) -> None:
         """Paint with another font from now on."""
-        self._spare += [sprite.stim for sprite in (*self._shown.values(), *self._coming.values())]
-        self._typesetter, self._shown, self._coming = typesetter, {}, {}
+        self._typesetter, self._shown, self._coming = typesetter, set(), set()
+        self._release(set(self._sprites))
 
     def load(self, scene: Scene) -> None:
         """Make a coming scene's pictures, in place of those made for another."""
-        self._coming = self._sprites(composited(scene), self._coming, self._shown)
+        self._steps, self._coming = iter(()), set(scene)
+        self._supply(scene, set(self._sprites) - self._shown - self._coming)
+
+    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
+        """Set the work for `work_ahead`: to join `still` into a backdrop, and to load the `scenes` over it."""
+        self._steps = self._getting_ready(still, scenes)
+
+    def work_ahead(self) -> bool:
+        """Do one short step of the work that `expect` set; return whether there was any left."""
+        return next(self._steps, False)
+
+    def new_screen(self) -> None:
+        """Forget what `expect` said about the screen before."""
+        self._steps, self._backdrop = iter(()), None
 
     def draw(self, scene: Scene) -> None:
-        """Draw a scene, for the next flip to show. Only what is new since the last frame is painted."""
-        scene = composited(scene)
-        ready = {element: self._coming.pop(element) for element in self._coming.keys() & set(scene)}
-        self._shown = self._sprites(scene, self._shown | ready, {})
-        for element in scene:
-            self._shown[element].stim.draw()
+        """Draw a scene, for the next flip to show. Only what has no picture yet is painted."""
+        layers = self._backdrop.layers(scene) if self._backdrop else scene
+        before, self._shown = self._shown, set(layers)
+        self._supply(layers, before - self._shown)
+        for element in layers:
+            self._sprites[element].stim.draw()
 
-    def _sprites(
-        self, scene: Scene, old: dict[Element, _Sprite], elsewhere: dict[Element, _Sprite]
-    ) -> dict[Element, _Sprite]:
-        """A sprite in place for each element that has none `elsewhere`. The `old` ones are kept, moved or spared."""
-        sprites = {element: old.pop(element) for element in scene if element in old}
-        new = {
-            element: _content(element)
-            for element in scene
-            if element not in sprites and element not in elsewhere
+    def _getting_ready(self, still: Scene, scenes: Iterable[Scene]) -> Iterator[bool]:
+        """The steps of `work_ahead`. Any frame may be drawn between two of them."""
+        backdrop, needed = Backdrop(still), set[Element]()
+        for layers in chain([backdrop.patches], map(backdrop.layers, scenes)):
+            yield True
+            needed.update(layers)
+            self._coming.update(layers)
+            for element in layers:
+                if element not in self._sprites:
+                    self._supply((element,), set())
+                    yield True
+            self._backdrop = backdrop
+        self._coming = needed
+        self._release(set(self._sprites))
+
+    def _supply(self, scene: Scene, leaving: set[Element]) -> None:
+        """Give each element a sprite in its place: that of a `leaving` one that looks the same, or a new one."""
+        new = {element: _content(element) for element in scene if element not in self._sprites}
+        movable = {self._sprites[element].content: element for element in leaving} if new else {}
+        moved = {
+            element: self._sprites.pop(movable.pop(content))
+            for element, content in new.items()
+            if content in movable
         }
-        movable = {}
-        for sprite in old.values():
-            if sprite.content in new.values() and sprite.content not in movable:
-                movable[sprite.content] = sprite
-            else:
-                self._spare.append(sprite.stim)
+        self._release(leaving)
         for element, content in new.items():
-            sprite = sprites[element] = movable.pop(content) if content in movable else self._painted(content)
-            self._place(sprite, element.box)
-        return sprites
+            self._sprites[element] = moved.get(element) or self._painted(content)
+            self._place(self._sprites[element], element.box)
+
+    def _release(self, elements: set[Element]) -> None:
+        """Keep for other pictures the ImageStims of those elements that are neither shown nor coming."""
+        idle = (elements - self._shown - self._coming) & self._sprites.keys()
+        self._spare += [self._sprites.pop(element).stim for element in idle]
 
     def _painted(self, content: Element) -> _Sprite:
         image = paint(content, self._typesetter)
@@ -100,6 +132,8 @@ class Canvas:
         ink, (width, height) = sprite.ink, self._size
         x, y = box.x + ink.x + (ink.w - width) / 2, (height - ink.h) / 2 - box.y - ink.y
         sprite.stim.pos = (x / self._scale, y / self._scale)
+        # PsychoPy works out the corners when they are first asked for, which would be in a frame.
+        _ = sprite.stim.verticesPix
 
     @property
     def _scale(self) -> int:

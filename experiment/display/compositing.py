@@ -1,69 +1,67 @@
-"""Joins the still part of a busy scene into a few pictures, since each picture costs PsychoPy time to draw."""
-
-from functools import lru_cache
+"""Joins the still part of a busy screen into a few pictures, since each picture costs PsychoPy time to draw."""
 
 import numpy as np
 
-from experiment.display.scene import PAPER, Box, Drawing, Element, Group, Panel, Scene
+from experiment.display.scene import PAPER, Box, Element, Group, Panel, Scene
 
-_BUSY = 24
-"""A scene with fewer elements is drawn as it is."""
-_GAP = 8
-"""Boxes that stand in line are joined across so many pixels. Blank pixels take as long to draw as any."""
+_PICTURE_PIXELS = 8000
+"""Without a graphics card, one more picture takes about as long to draw as so many more pixels."""
 
 
-def composited(scene: Scene) -> Scene:
-    """A scene that looks the same, with fewer elements.
+class Backdrop:
+    """A scene joined into a few pictures, over which any scene that differs little from it is quickly drawn."""
 
-    The topmost drawing is the one that may be moving, so it and what lies above it are kept apart.
-    """
-    top = max((index for index, element in enumerate(scene) if isinstance(element, Drawing)), default=0)
-    if top < _BUSY:
-        return scene
-    moving = scene[top:]
-    if len(moving) > 1 and all(moving[-1].box.holds(element.box) for element in moving):
-        moving = (Group(moving[-1].box, moving),)  # Such as a card in its frame.
-    return _patches(scene[:top]) + moving
+    def __init__(self, still: Scene) -> None:
+        self._still = still
+        self._ranks = {element: rank for rank, element in enumerate(still)}
+        self.patches = tuple(_patch(box, still) for box in _joined([element.box for element in still]))
+        # What lay under the topmost thing in the last scene, and its patches: a drag changes neither.
+        self._below, self._corrections = still, list[Element]()
 
+    def layers(self, scene: Scene) -> Scene:
+        """Pictures that look like the scene: the patches, one for each box that differs, and the topmost thing.
 
-@lru_cache(maxsize=4)
-def _patches(still: Scene) -> Scene:
-    """Opaque pieces of the still picture that together cover all its elements, and so may overlap."""
-    boxes = sorted({element.box for element in still})
-    left, top, right, bottom = _edges(boxes)
-    inside = (
-        (left[:, None] >= left)
-        & (top[:, None] >= top)
-        & (right[:, None] <= right)
-        & (bottom[:, None] <= bottom)
-    )
-    outermost = [box for box, within in zip(boxes, inside.sum(axis=1), strict=True) if within == 1]
-    left, top, right, bottom = _edges([element.box for element in still])
-    patches: list[Element] = []
-    for box in _turned(_rows(_turned(_rows(outermost)))):
-        touches = (left < box.x + box.w) & (right > box.x) & (top < box.y + box.h) & (bottom > box.y)
-        members = [still[index] for index in np.flatnonzero(touches)]
-        alone = [member.box for member in members] == [box]
-        patches.append(members[0] if alone else Group(box, (Panel(box, PAPER, None, radius=0), *members)))
-    return tuple(patches)
+        The topmost thing may be moving, so it is kept apart. It is the last element together with those right
+        under it that it surrounds, such as a card in its frame.
+        """
+        if not scene:
+            return ()
+        top, split = scene[-1].box, len(scene)
+        while split and top.holds(scene[split - 1].box):
+            split -= 1
+        if (below := scene[:split]) != self._below:
+            self._below, self._corrections = below, [_patch(box, below) for box in self._changes(below)]
+        return (*self.patches, *self._corrections, Group(top, scene[split:]))
 
-
-def _edges(boxes: list[Box]) -> tuple[np.ndarray, ...]:
-    x, y, w, h = np.array(boxes).T
-    return x, y, x + w, y + h
+    def _changes(self, scene: Scene) -> list[Box]:
+        """The boxes of the elements that came, went or changed their place in the order."""
+        changed, following = [], 0
+        for element in scene:
+            if (rank := self._ranks.get(element, -1)) < following:
+                changed.append(element)
+            else:
+                changed += self._still[following:rank]
+                following = rank + 1
+        return sorted({element.box for element in (*changed, *self._still[following:])})
 
 
-def _rows(boxes: list[Box]) -> list[Box]:
-    """The boxes, with neighbours of the same top and height joined."""
-    rows: list[Box] = []
-    for box in sorted(boxes, key=lambda box: (box.y, box.h, box.x)):
-        if rows and (last := rows[-1])[1::2] == box[1::2] and box.x <= last.x + last.w + _GAP:
-            rows[-1] = last._replace(w=max(last.w, box.x + box.w - last.x))
-        else:
-            rows.append(box)
-    return rows
+def _patch(box: Box, scene: Scene) -> Element:
+    """What a scene shows in a box. It is opaque, so patches may overlap."""
+    return Group(box, (Panel(box, PAPER, None, radius=0), *(each for each in scene if box.meets(each.box))))
 
 
-def _turned(boxes: list[Box]) -> list[Box]:
-    """The boxes with x and y swapped, so that columns become rows."""
-    return [Box(box.y, box.x, box.h, box.w) for box in boxes]
+def _joined(boxes: list[Box]) -> list[Box]:
+    """Few boxes that cover the given ones: the two that waste the fewest pixels are joined, while that pays."""
+    edges = np.array([(x, y, x + w, y + h) for x, y, w, h in boxes]).reshape(-1, 4)
+    while len(edges) > 1:
+        left, top = (np.minimum.outer(edge, edge) for edge in edges.T[:2])
+        right, bottom = (np.maximum.outer(edge, edge) for edge in edges.T[2:])
+        area = (right - left) * (bottom - top)
+        waste = area - np.add.outer(area.diagonal(), area.diagonal())
+        np.fill_diagonal(waste, _PICTURE_PIXELS)
+        pair = np.unravel_index(waste.argmin(), waste.shape)
+        if waste[pair] >= _PICTURE_PIXELS:
+            break
+        edges[pair[0]] = left[pair], top[pair], right[pair], bottom[pair]
+        edges = np.delete(edges, pair[1], axis=0)
+    return [Box(left, top, right - left, bottom - top) for left, top, right, bottom in edges.tolist()]

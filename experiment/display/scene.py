@@ -49,6 +49,10 @@ class Box(NamedTuple):
     def holds(self, other: "Box") -> bool:
         return self.contains(other.x, other.y) and self.contains(other.x + other.w - 1, other.y + other.h - 1)
 
+    def meets(self, other: "Box") -> bool:
+        (x, y, w, h), (left, top, width, height) = self, other
+        return left < x + w and x < left + width and top < y + h and y < top + height
+
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.x + self.w and self.y <= y < self.y + self.h
 

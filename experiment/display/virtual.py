@@ -30,6 +30,9 @@ class VirtualDisplay(Display):
     def prepare(self, scene: Scene) -> None:
         pass
 
+    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
+        pass
+
     def show(self, scene: Scene) -> float:
         self._intended.clear()
         self.redraw(scene)

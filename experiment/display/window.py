@@ -101,8 +101,12 @@ class WindowDisplay(Display):
     def prepare(self, scene: Scene) -> None:
         self._canvas.load(scene)
 
+    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
+        self._canvas.expect(still, scenes)
+
     def show(self, scene: Scene) -> float:
         self._scene = scene
+        self._canvas.new_screen()
         self._window.callOnFlip(self._mark_onset)
         self._flip()
         self._intended.clear()
@@ -126,7 +130,7 @@ class WindowDisplay(Display):
                 return None
             elif self._stale or self._input.exposed:
                 self._flip()
-            else:
+            elif not self._canvas.work_ahead():
                 time.sleep(_POLL_SECONDS)
 
     def show_pointer(self, visible: bool) -> None:

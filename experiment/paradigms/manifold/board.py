@@ -84,10 +84,10 @@ class Board:
         distance[list(self._lying[side])] = np.inf
         self._lay(card, side, int(distance.argmin()))
 
-    def scene(self, highlighted: Sequence[int] = ()) -> Scene:
+    def scene(self, highlighted: Sequence[int] = (), without: int | None = None) -> Scene:
         """The cards that lie in the bins."""
         grey = {card: Drawing(self.box(card), self._grey_faces[card]) for card in highlighted}
-        return tuple((self._drawings | grey).values())
+        return tuple(drawing for card, drawing in (self._drawings | grey).items() if card != without)
 
     def _lay(self, card: int, side: int, place: int) -> None:
         self.where[card], self._lying[side][place] = (side, place), card

@@ -52,18 +52,17 @@ class Sorting:
             for works in (False, True)
         }
         self._chosen: int | None = None
-        self._neighbours: tuple[int, ...] = ()
         self._grip: tuple[int, int] | None = None
         """Where on the chosen card the pointer holds it; None while it lies."""
         self._on_button = False
         self._events = 0
-        self._still = self._resting()
 
     def run(self, result_phase: str | None = None) -> None:
         """Show the sort until it is finished. With `result_phase`, a row for each card then says where it ended."""
         stage = self._stage
         stage.display.show_pointer(True)
-        stage.show(self._phase, self._still)
+        stage.show(self._phase, self._scene())
+        self._expect_next_press()
         mouse = (event for event in stage.events() if isinstance(event, Mouse))
         with background_writer(stage.log) as write:
             while not self._finishes(event := next(mouse), write):
@@ -91,12 +90,11 @@ class Sorting:
             if event.action == "press" and (card := board.card_at(event.x, event.y)) is not None:
                 self._choose(card, event)
                 write(self._row("click" if self._grip is None else "pick_up", event, card))
-            self._still = self._resting()
-        self._stage.redraw(self._still + self._marked(event))
+        self._stage.redraw(self._scene(self._chosen, None if self._grip is None else self._in_hand(event)))
         return False
 
     def _choose(self, card: int, event: Mouse) -> None:
-        self._chosen, self._neighbours = card, self._board.faces[card].greys
+        self._chosen = card
         if not self._board.faces[card].pinned:
             box = self._board.box(card)
             self._grip = (event.x - box.x, event.y - box.y)
@@ -110,6 +108,7 @@ class Sorting:
         else:
             self._board.drop(self._chosen, side, self._in_hand(event))
         self._grip = None
+        self._expect_next_press()
 
     def _in_hand(self, event: Mouse) -> Box:
         assert self._grip is not None
@@ -118,17 +117,26 @@ class Sorting:
         y = min(max(event.y - self._grip[1], area.y), area.y + area.h - size)
         return Box(x, y, size, size)
 
-    def _resting(self) -> Scene:
-        return self._furniture[self._board.all_sorted] + self._board.scene(self._neighbours)
+    def _scene(self, chosen: int | None = None, hand: Box | None = None) -> Scene:
+        """The screen, with the chosen card framed and its neighbours grey. `hand` is where it is held, if it is."""
+        board, gap = self._board, self._bins.gap
+        furniture = self._furniture[board.all_sorted and not hand]
+        if chosen is None:
+            return furniture + board.scene()
+        face = board.faces[chosen]
+        frame = Panel((hand or board.box(chosen)).inset(-gap), None, _CHOSEN, gap + 1, 0)
+        if hand:
+            return (*furniture, *board.scene(face.greys, without=chosen), Drawing(hand, face), frame)
+        return (*furniture, *board.scene(face.greys), frame)
 
-    def _marked(self, event: Mouse) -> Scene:
-        """The frame around the chosen card, and the card itself while it is in the hand."""
-        if self._chosen is None:
-            return ()
-        gap, held = self._bins.gap, self._grip is not None
-        box = self._in_hand(event) if held else self._board.box(self._chosen)
-        frame = Panel(box.inset(-gap), None, _CHOSEN, gap + 1, 0)
-        return (Drawing(box, self._board.faces[self._chosen]), frame) if held else (frame,)
+    def _expect_next_press(self) -> None:
+        """Tell the display how a press on each card would look, so that the frame of a press paints nothing."""
+        board = self._board
+        presses = (
+            self._scene(card, None if face.pinned else board.box(card))
+            for card, face in enumerate(board.faces)
+        )
+        self._stage.display.expect(self._scene(), presses)
 
     def _row(self, action: str, event: Mouse, card: int | None = None) -> Row:
         self._events += 1
