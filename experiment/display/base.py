@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -51,10 +51,10 @@ class Display(ABC):
         """Load a coming scene's pictures, so that showing it takes one frame."""
 
     @abstractmethod
-    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
+    def expect(self, scenes: Iterator[Scene]) -> None:
         """Get ready, whenever no input is waiting, to redraw the present screen as any of the `scenes`.
 
-        `still` is what they mostly have in common. This changes no pixel, only how long a frame takes.
+        The first is what the others mostly have in common. This changes no pixel, only how long a frame takes.
         """
 
     @abstractmethod

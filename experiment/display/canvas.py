@@ -1,6 +1,6 @@
 """Draws scenes into PsychoPy's window, pixel for pixel: Pillow paints each element, and an ImageStim shows it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -61,9 +61,9 @@ class Canvas:
         self._steps, self._coming = iter(()), set(scene)
         self._supply(scene, set(self._sprites) - self._shown - self._coming)
 
-    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
-        """Set the work for `work_ahead`: to join `still` into a backdrop, and to load the `scenes` over it."""
-        self._steps = self._getting_ready(still, scenes)
+    def expect(self, scenes: Iterator[Scene]) -> None:
+        """Set the work for `work_ahead`: to join the first scene into a backdrop, and to load the others over it."""
+        self._steps = self._getting_ready(scenes)
 
     def work_ahead(self) -> bool:
         """Do one short step of the work that `expect` set; return whether there was any left."""
@@ -81,9 +81,9 @@ class Canvas:
         for element in layers:
             self._sprites[element].stim.draw()
 
-    def _getting_ready(self, still: Scene, scenes: Iterable[Scene]) -> Iterator[bool]:
+    def _getting_ready(self, scenes: Iterator[Scene]) -> Iterator[bool]:
         """The steps of `work_ahead`. Any frame may be drawn between two of them."""
-        backdrop, needed = Backdrop(still), set[Element]()
+        backdrop, needed = Backdrop(next(scenes)), set[Element]()
         for layers in chain([backdrop.patches], map(backdrop.layers, scenes)):
             yield True
             needed.update(layers)

@@ -1,7 +1,6 @@
 """Opens the real window, or says in a sentence why it cannot."""
 
 import ctypes
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from experiment.display.typesetter import Typesetter
+from stimuli.support.collector import collector_paused
 from stimuli.support.errors import UserError
 
 if TYPE_CHECKING:
@@ -51,14 +51,14 @@ def open_window(
     size = (screens[screen].width, screens[screen].height)
     if windowed:
         size = (min(size[0], WINDOWED_SIZE[0]), min(size[1], WINDOWED_SIZE[1]))
-    gc.disable()
     try:
-        from psychopy import logging
+        with collector_paused():
+            from psychopy import logging
 
-        logging.console.setLevel(logging.ERROR)
-        from experiment.display.window import WindowDisplay
+            logging.console.setLevel(logging.ERROR)
+            from experiment.display.window import WindowDisplay
 
-        display = WindowDisplay(typesetter, size, not windowed, screen, precise, speed)
+            display = WindowDisplay(typesetter, size, not windowed, screen, precise, speed)
     except UserError:
         raise
     except Exception as error:  # drivers fail in many ways, and all mean the same to an assistant
@@ -66,10 +66,6 @@ def open_window(
             f"PsychoPy could not open a window ({type(error).__name__}: {error}). Check the graphics "
             "driver; on Debian or Ubuntu, `python3 scripts/bootstrap.py setup` installs what is missing."
         ) from error
-    finally:
-        # PsychoPy's imports leave so many objects that a full collection would cost a session several frames.
-        gc.freeze()
-        gc.enable()
     try:
         yield display
     finally:

@@ -1,7 +1,7 @@
 """The windowless twin: the same screens and events, on a clock that jumps."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ class VirtualDisplay(Display):
     def prepare(self, scene: Scene) -> None:
         pass
 
-    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
+    def expect(self, scenes: Iterator[Scene]) -> None:
         pass
 
     def show(self, scene: Scene) -> float:

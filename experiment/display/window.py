@@ -101,8 +101,8 @@ class WindowDisplay(Display):
     def prepare(self, scene: Scene) -> None:
         self._canvas.load(scene)
 
-    def expect(self, still: Scene, scenes: Iterable[Scene]) -> None:
-        self._canvas.expect(still, scenes)
+    def expect(self, scenes: Iterator[Scene]) -> None:
+        self._canvas.expect(scenes)
 
     def show(self, scene: Scene) -> float:
         self._scene = scene

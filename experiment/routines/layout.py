@@ -27,7 +27,11 @@ class Layout:
 
     def px(self, length: float) -> int:
         """A length that is given for 1024x768, on this screen."""
-        return round(length * min(self.area.w / 1024, self.area.h / 768))
+        return round(length * self._scale)
+
+    @cached_property
+    def _scale(self) -> float:
+        return min(self.area.w / 1024, self.area.h / 768)
 
     @property
     def sets_size(self) -> bool:

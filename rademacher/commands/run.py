@@ -41,13 +41,16 @@ def command(
 
     Example: rademacher run my-study --participant P017
     """
-    from experiment.display.opening import open_window
-    from experiment.roster import ids
-    from experiment.session import checks, messages, rescue
-    from experiment.session.human import HumanSession, given_fields
-    from experiment.session.printed_debrief import write_debrief
-    from experiment.study import machine, versions
-    from experiment.study.folder import Study
+    from stimuli.support.collector import collector_paused
+
+    with collector_paused():
+        from experiment.display.opening import open_window
+        from experiment.roster import ids
+        from experiment.session import checks, messages, rescue
+        from experiment.session.human import HumanSession, given_fields
+        from experiment.session.printed_debrief import write_debrief
+        from experiment.study import machine, versions
+        from experiment.study.folder import Study
 
     opened = Study.open(study)
     opened.require_condition(condition)

@@ -104,7 +104,7 @@ def parse_number(cell: str) -> float:
 
 def as_text(value: str) -> str:
     """Guard text that a spreadsheet would run as a formula. `from_text` undoes it."""
-    return "'" + value if value.lstrip("'").startswith(tuple("=+-@\t\r")) else value
+    return "'" + value if value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
 def from_text(cell: str) -> str:

@@ -67,7 +67,7 @@ class Bins:
     def button(self) -> Box:
         return self._foot.columns(0.84, 1).inset(self.gap)
 
-    @property
+    @cached_property
     def gap(self) -> int:
         return max(2, self.layout.px(2))
 

@@ -1,7 +1,7 @@
 """Where each card of a sort lies, and how the cards look there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -51,7 +51,7 @@ class Board:
             Face(tuple(point), int(side), greys=tuple(np.flatnonzero(row).tolist()))
             for point, side, row in zip(points.tolist(), sides, highlights, strict=True)
         ]
-        self._grey_faces = [replace(face, paper=HIGHLIGHT) for face in self.faces]
+        self._grey_faces = [Face(face.point, face.pinned, HIGHLIGHT, face.greys) for face in self.faces]
         self.where: dict[int, tuple[int, int]] = {}
         """Each card's side and place; for a card in the hand, those it came from."""
         self._lying: dict[int, dict[int, int]] = {side: {} for side in SIDES}
@@ -85,9 +85,12 @@ class Board:
         self._lay(card, side, int(distance.argmin()))
 
     def scene(self, highlighted: Sequence[int] = (), without: int | None = None) -> Scene:
-        """The cards that lie in the bins."""
+        """The cards that lie in the bins, or would lie there `without` one."""
         grey = {card: Drawing(self.box(card), self._grey_faces[card]) for card in highlighted}
-        return tuple(drawing for card, drawing in (self._drawings | grey).items() if card != without)
+        cards = self._drawings | grey
+        if without is not None:
+            cards.pop(without, None)
+        return tuple(cards.values())
 
     def _lay(self, card: int, side: int, place: int) -> None:
         self.where[card], self._lying[side][place] = (side, place), card

@@ -1,6 +1,6 @@
 """Sorting cards with the mouse, from a middle bin into two others, until the finish button is pressed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,13 +56,14 @@ class Sorting:
         """Where on the chosen card the pointer holds it; None while it lies."""
         self._on_button = False
         self._events = 0
+        self._still = self._lying()
 
     def run(self, result_phase: str | None = None) -> None:
         """Show the sort until it is finished. With `result_phase`, a row for each card then says where it ended."""
         stage = self._stage
         stage.display.show_pointer(True)
-        stage.show(self._phase, self._scene())
-        self._expect_next_press()
+        stage.show(self._phase, self._still)
+        stage.display.expect(self._coming())
         mouse = (event for event in stage.events() if isinstance(event, Mouse))
         with background_writer(stage.log) as write:
             while not self._finishes(event := next(mouse), write):
@@ -90,7 +91,9 @@ class Sorting:
             if event.action == "press" and (card := board.card_at(event.x, event.y)) is not None:
                 self._choose(card, event)
                 write(self._row("click" if self._grip is None else "pick_up", event, card))
-        self._stage.redraw(self._scene(self._chosen, None if self._grip is None else self._in_hand(event)))
+            self._still = self._lying(self._chosen, self._grip is not None)
+        hand = None if self._grip is None else self._in_hand(event)
+        self._stage.redraw(self._still + (() if self._chosen is None else self._marked(self._chosen, hand)))
         return False
 
     def _choose(self, card: int, event: Mouse) -> None:
@@ -108,7 +111,7 @@ class Sorting:
         else:
             self._board.drop(self._chosen, side, self._in_hand(event))
         self._grip = None
-        self._expect_next_press()
+        self._stage.display.expect(self._coming())
 
     def _in_hand(self, event: Mouse) -> Box:
         assert self._grip is not None
@@ -117,26 +120,24 @@ class Sorting:
         y = min(max(event.y - self._grip[1], area.y), area.y + area.h - size)
         return Box(x, y, size, size)
 
-    def _scene(self, chosen: int | None = None, hand: Box | None = None) -> Scene:
-        """The screen, with the chosen card framed and its neighbours grey. `hand` is where it is held, if it is."""
-        board, gap = self._board, self._bins.gap
-        furniture = self._furniture[board.all_sorted and not hand]
-        if chosen is None:
-            return furniture + board.scene()
-        face = board.faces[chosen]
-        frame = Panel((hand or board.box(chosen)).inset(-gap), None, _CHOSEN, gap + 1, 0)
-        if hand:
-            return (*furniture, *board.scene(face.greys, without=chosen), Drawing(hand, face), frame)
-        return (*furniture, *board.scene(face.greys), frame)
-
-    def _expect_next_press(self) -> None:
-        """Tell the display how a press on each card would look, so that the frame of a press paints nothing."""
+    def _lying(self, chosen: int | None = None, held: bool = False) -> Scene:
+        """The bins, the button and the cards that lie, among which the chosen card's neighbours are grey."""
         board = self._board
-        presses = (
-            self._scene(card, None if face.pinned else board.box(card))
-            for card, face in enumerate(board.faces)
-        )
-        self._stage.display.expect(self._scene(), presses)
+        greys = () if chosen is None else board.faces[chosen].greys
+        return self._furniture[board.all_sorted and not held] + board.scene(greys, chosen if held else None)
+
+    def _marked(self, card: int, hand: Box | None) -> Scene:
+        """The frame around the chosen card, and the card itself if it is in the hand, at `hand`."""
+        gap = self._bins.gap
+        frame = Panel((hand or self._board.box(card)).inset(-gap), None, _CHOSEN, gap + 1, 0)
+        return (Drawing(hand, self._board.faces[card]), frame) if hand else (frame,)
+
+    def _coming(self) -> Iterator[Scene]:
+        """The screen with no card chosen, and then as a press on each card would make it."""
+        yield self._lying()
+        for card, face in enumerate(self._board.faces):
+            held = not face.pinned
+            yield self._lying(card, held) + self._marked(card, self._board.box(card) if held else None)
 
     def _row(self, action: str, event: Mouse, card: int | None = None) -> Row:
         self._events += 1
