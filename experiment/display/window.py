@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import os
 import statistics
 import time
 from collections import deque
@@ -11,7 +12,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from psychopy import logging, visual
+from psychopy import logging, prefs, visual
 
 from experiment.display import monitors, realtime
 from experiment.display.base import Display, Stopped
@@ -39,6 +40,19 @@ def _real_time() -> float:
     return float(logging.defaultClock.getTime())
 
 
+@contextmanager
+def _without_icons() -> Iterator[None]:
+    """A block in which PsychoPy finds no icon for a new window, and so does without.
+
+    pyglet converts the large one pixel by pixel, which takes longer than opening the window does.
+    """
+    assets, prefs.paths["assets"] = prefs.paths["assets"], os.devnull
+    try:
+        yield
+    finally:
+        prefs.paths["assets"] = assets
+
+
 class WindowDisplay(Display):
     """The real window. `speed` is None for a person; for a simulated participant, how much faster the clock runs."""
 
@@ -54,18 +68,19 @@ class WindowDisplay(Display):
         self._simulated = speed is not None
         self._speed = speed or 1.0
         self._keyboard = PreciseKeyboard(self._simulated) if precise else None
-        self._window = visual.Window(
-            size,
-            fullscr=fullscreen,
-            screen=screen,
-            color=PAPER,
-            units="pix",
-            allowGUI=not fullscreen,
-            winType="pyglet",
-            title="Experiment",
-            checkTiming=False,
-            autoLog=False,
-        )
+        with _without_icons():
+            self._window = visual.Window(
+                size,
+                fullscr=fullscreen,
+                screen=screen,
+                color=PAPER,
+                units="pix",
+                allowGUI=not fullscreen,
+                winType="pyglet",
+                title="Experiment",
+                checkTiming=False,
+                autoLog=False,
+            )
         width, height = self._window.frameBufferSize
         super().__init__((int(width), int(height)), typesetter)
         self._setup = {"fullscreen": fullscreen, "screen": screen, "speed": self._speed}
