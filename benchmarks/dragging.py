@@ -3,6 +3,7 @@
 Ours is the real routine with highlighting, bins, texts and a synced log, over a whole sort, from taking a
 mouse event to the end of the flip. The baseline draws only the cards, at the same size, and moves one. The two
 take turns frame by frame in one 1366x768 window under Xvfb, which has no vsync and no graphics card.
+Before each press the display is left to get ready, as it is while a person moves to the next card. That is timed apart.
 """
 
 import json
