@@ -2,6 +2,8 @@ import errno
 import os
 import subprocess
 import sys
+from collections import defaultdict
+from threading import get_ident
 from types import SimpleNamespace
 
 import pytest
@@ -55,22 +57,24 @@ def test_each_row_is_synced_before_write_returns(tmp_path, monkeypatch, refuges)
     assert os.path.samestat(only, tmp_path.joinpath(*refuges, "a.csv").stat())
     assert only.st_size == len(storage.table)
     storage.close()
+    storage.settle()
 
 
 def test_on_macos_a_sync_reaches_the_disk_unless_the_volume_refuses(tmp_path, monkeypatch):
-    calls = []
+    # By thread, since an earlier test's log may still be on its way home.
+    calls = defaultdict(list)
 
     def full_sync(handle, command):
-        calls.append(command)
-        if len(calls) > 1:
+        calls[get_ident()].append(command)
+        if len(calls[get_ident()]) > 1:
             raise OSError(errno.ENOTSUP, "as a share does")
 
     monkeypatch.setitem(sys.modules, "fcntl", SimpleNamespace(fcntl=full_sync, F_FULLFSYNC=51))
     monkeypatch.setattr(atomic, "sys", SimpleNamespace(platform="darwin"))
-    monkeypatch.setattr(os, "fsync", lambda handle: calls.append("fsync"))
+    monkeypatch.setattr(os, "fsync", lambda handle: calls[get_ident()].append("fsync"))
     atomic.create(tmp_path / "disk", b"?")
     atomic.create(tmp_path / "share", b"?")
-    assert calls == [51, 51, "fsync"]
+    assert calls[get_ident()] == [51, 51, "fsync"]
 
 
 def test_an_existing_log_is_never_overwritten_and_a_column_must_be_declared(tmp_path):
