@@ -18,10 +18,6 @@ def study(tmp_path_factory):
     return make_study(tmp_path_factory.mktemp("cards") / "s", design)
 
 
-def overlap(a, b):
-    return a.x < b.x + b.w and b.x < a.x + a.w and a.y < b.y + b.h and b.y < a.y + a.h
-
-
 @pytest.mark.parametrize("size", SCREENS)
 def test_any_n_up_to_60_fits_without_overlap_in_legible_type(study, size):
     layout, body = Layout.within(size), Layout.within(size).body
@@ -29,7 +25,7 @@ def test_any_n_up_to_60_fits_without_overlap_in_legible_type(study, size):
         cards = ItemGrid.fitting(domain, 60, layout, study.typesetter)
         for n in range(1, 61):
             places = cards.places(n, body)
-            assert len(places) == n and not any(overlap(a, b) for a, b in combinations(places, 2))
+            assert len(places) == n and not any(a.meets(b) for a, b in combinations(places, 2))
             assert all(
                 body.contains(p.x, p.y) and body.contains(p.x + p.w - 1, p.y + p.h - 1) for p in places
             )

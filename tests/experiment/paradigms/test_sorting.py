@@ -65,10 +65,6 @@ class Sorted:
         return {card.paint.point for card in self.scenes[-1] if card.paint.paper == HIGHLIGHT}
 
 
-def overlap(a, b):
-    return a.x < b.x + b.w and b.x < a.x + a.w and a.y < b.y + b.h and b.y < a.y + a.h
-
-
 @pytest.mark.parametrize(
     "size", [(1024, 768), (1280, 720), (1366, 768), (1280, 1024), (1920, 1080), (1080, 1920), (3840, 2160)]
 )
@@ -84,8 +80,8 @@ def test_every_bin_holds_all_82_cards_at_48_pixels_or_more_with_nothing_overlapp
             bins.boxes[side].contains(x, y) and bins.boxes[side].contains(x + w, y + h)
             for x, y, w, h in places
         )
-        assert not any(overlap(a, b) for a, b in combinations(places, 2))
-        assert not any(overlap(place, element.box) for place in places for element in furniture)
+        assert not any(a.meets(b) for a, b in combinations(places, 2))
+        assert not any(place.meets(element.box) for place in places for element in furniture)
     assert all(Typesetter().fit(element)[0] >= 16 for element in furniture if isinstance(element, Text))
 
 
