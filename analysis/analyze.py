@@ -17,7 +17,8 @@ from analysis.plan.declared import options_under, read_plans
 from analysis.plan.departures import NO_PLAN, departures, statement
 from analysis.reading.batch import Batch
 from analysis.reading.join import join as join_table
-from analysis.reading.session_data import UNKNOWN, ColumnMap
+from analysis.reading.options import ColumnMap
+from analysis.reading.session_data import UNKNOWN
 from analysis.results import Results
 from analysis.sections import views_to_show
 from analysis.series import GROUP, series, with_arm_column, without_arms

@@ -25,7 +25,7 @@ from typing import Any, Protocol, cast
 
 from analysis.findings import Options, Planned, Report
 from analysis.reading.batch import Batch, read_batch
-from analysis.reading.session_data import ColumnMap
+from analysis.reading.options import ColumnMap
 from analysis.zhu2009 import answer_tables, tables
 from stimuli.support.progress import Progress, silent
 

@@ -6,7 +6,8 @@ Each name is imported when it is first used, so that the command starts quickly.
 # `python -m rademacher` runs this file while the working directory is still on sys.path, so it imports nothing.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from analysis.analyze import Results, analyze
+    from analysis.analyze import analyze
+    from analysis.results import Results
     from analysis.zhu2009.models.catalogue import model_complexity
     from stimuli.support.errors import UserError
 

@@ -9,7 +9,7 @@ import typer
 from rademacher import terminal
 
 if TYPE_CHECKING:
-    from analysis.reading.session_data import ColumnMap
+    from analysis.reading.options import ColumnMap
 
 _ENCODINGS_SHOWN = 5
 
@@ -56,7 +56,7 @@ Paradigm = Annotated[
 
 def results_folder(paths: list[Path]) -> Path:
     """Where results go without --out."""
-    from analysis.reading.discover import is_study
+    from experiment.study.contents import is_study
 
     return paths[0] / "results" if len(paths) == 1 and is_study(paths[0]) else Path("results")
 
@@ -71,7 +71,7 @@ def column_map(
     encoding: Encoding,
 ) -> "ColumnMap":
     """The options for other software's tables, as one value. Its fields are also keywords of `analyze`."""
-    from analysis.reading.session_data import ColumnMap
+    from analysis.reading.options import ColumnMap
 
     conditions: dict[str, list[str]] = {}
     for text in where or []:

@@ -1,6 +1,8 @@
 """Study folders as format 1 wrote them. They must open, and score the same, in every later release."""
 
+import io
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pandas as pd
@@ -75,3 +77,29 @@ def test_released_defaults_never_change():
     protocols = [Study(Path(), config.validate({"paradigm": name}, "")).protocol() for name in PARADIGMS]
     assert protocols == ["p-b53831e54d", "p-e728903e52", "p-8eca46c71c"]
     assert paper_texts(FROZEN / "zhu2009").model_dump(exclude_defaults=True) == {}
+
+
+WITH_ARMS = FROZEN.with_name("format1-arms")
+
+
+def test_a_study_with_arms_and_blocks_gives_the_tables_that_it_gave():
+    results = analyze(WITH_ARMS / "study")
+    for path in sorted((WITH_ARMS / "expected").iterdir()):
+        then = pd.read_csv(path).drop(columns="file", errors="ignore")
+        now = pd.read_csv(io.StringIO(results[path.stem].to_csv(index=False)))
+        pd.testing.assert_frame_equal(now[list(then)], then, obj=path.stem)
+
+
+def test_a_study_with_arms_and_blocks_keeps_its_protocol_and_can_go_on(tmp_path):
+    study = Study.open(shutil.copytree(WITH_ARMS / "study", tmp_path / "study"))
+    states = Counter(attempt.state for attempt in Roster(study).attempts())
+    assert states == {"done": 7, "partial": 1, "excluded": 1, "withdrawn": 2}
+    assert versions.notice(study, study.paradigm()) == ""
+    assert "The plan is unchanged" in rademacher("preregister", study.path).output
+    protocols = set(pd.read_csv(WITH_ARMS / "expected" / "sessions.csv").protocol)
+    assert record(sit(study, "scripted-9", arm="long").log)["protocol"] in protocols
+
+
+def test_an_export_of_release_1_1_gives_the_estimates_of_its_study():
+    then = pd.read_csv(WITH_ARMS / "expected" / "complexity.csv")
+    assert list(analyze(WITH_ARMS / "export").complexity.complexity) == pytest.approx(list(then.complexity))

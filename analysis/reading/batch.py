@@ -16,7 +16,8 @@ from analysis.reading.blocks import as_logged
 from analysis.reading.copies import each_once
 from analysis.reading.discover import discover
 from analysis.reading.files import FileReader
-from analysis.reading.session_data import ColumnMap, SessionData, TableReader
+from analysis.reading.options import ColumnMap
+from analysis.reading.session_data import SessionData, TableReader
 from analysis.reading.sidecar import Sidecar
 from analysis.wording import listed, printable
 from experiment.paradigms.registry import PARADIGMS

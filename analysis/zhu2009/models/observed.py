@@ -10,7 +10,7 @@ import pandas as pd
 from analysis.problems import NOTE
 from analysis.reading.batch import read_batch
 from analysis.reading.one_series import one_series
-from analysis.reading.session_data import ColumnMap
+from analysis.reading.options import ColumnMap
 from analysis.series import SERIES, like, without_arms
 from analysis.statistics import ALPHA
 from analysis.wording import count
