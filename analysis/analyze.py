@@ -5,26 +5,26 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
-
 from analysis import registry
-from analysis.attrition import BY_FLAG, attrition, attrition_view
-from analysis.findings import PARTICIPANTS, Paragraph, Report
-from analysis.manuscript.apparatus import software
-from analysis.manuscript.participants import outside_the_count
-from analysis.manuscript.references import cited
-from analysis.plan.declared import options_under, read_plans
-from analysis.plan.departures import NO_PLAN, departures, statement
 from analysis.reading.batch import Batch
-from analysis.reading.join import join as join_table
 from analysis.reading.options import ColumnMap
 from analysis.reading.session_data import UNKNOWN
 from analysis.results import Results
-from analysis.sections import views_to_show
-from analysis.series import GROUP, series, with_arm_column, without_arms
-from analysis.wording import blank, capitalized, count, listed
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress, silent
+from analysis.sample.analysis_plan import Choices
+from analysis.sample.departures import departures, statement
+from analysis.sample.exclusions import BY_FLAG, attrition
+from analysis.sample.sample import Sample
+from analysis.sample.series import GROUP, series, with_arm_column, without_arms
+from analysis.writing.apparatus import software
+from analysis.writing.participants import attrition_view, outside_the_count
+from analysis.writing.references import cited
+from analysis.writing.report import PARTICIPANTS, Paragraph, Report
+from analysis.writing.sections import views_to_show
+from analysis.writing.wording import blank
+from analysis.zhu2009.importing.supplied import PAPER
+from plumbing.english import capitalized, count, listed
+from plumbing.errors import UserError
+from plumbing.progress import Progress, silent
 
 __all__ = ["Results", "analyze"]
 
@@ -72,60 +72,56 @@ def analyze(
     column_map = ColumnMap(
         columns or {}, constants or {}, codes or {}, where or {}, ignore, rt_unit, encoding
     )
-    inputs = [Path(each) for each in (join, complexity) if each is not None and each != "paper"]
-    batch = registry.read(
-        [Path(path) for path in paths], column_map, paradigm, progress, inputs[: bool(join)]
+    choices = Choices(
+        delta=delta,
+        complexity=complexity if complexity is None or complexity == PAPER else Path(complexity),
+        by=by,
+        exclude_flags=[exclude_flags] if isinstance(exclude_flags, str) else exclude_flags,
+        covariates=[covariates] if isinstance(covariates, str) else covariates,
+        join=Path(join) if join else None,
     )
-    if join:
-        join_table(batch, Path(join))
-    given = {
-        "delta": delta,
-        "complexity": complexity if complexity is None or complexity == "paper" else Path(complexity),
-        "by": by,
-        "exclude_flags": (exclude_flags,) if isinstance(exclude_flags, str) else exclude_flags,
-        "covariates": (covariates,) if isinstance(covariates, str) else covariates,
-        "join": join,
-    }
-    plans = read_plans(batch)
-    options = options_under(plans, given, batch)
-    findings = registry.get(batch.paradigm).analyze(batch, options)
+    sample = registry.read_sample([Path(path) for path in paths], choices, column_map, paradigm, progress)
+    batch = sample.batch
     batch.require_scored()
-    _report_unlike_sizes(batch)
-    for name, value in given.items():
-        if value and name not in ("delta", "join", *findings.uses):
-            option = name.removesuffix("s").replace("_", "-")
-            raise UserError(f"--{option} does not apply to the {batch.paradigm} experiment. Leave it out.")
-
-    departed = departures(batch, plans, options, findings.uses)
-    report = _completed(findings, batch, departed, statement(batch, plans, len(departed)))
+    part = registry.get(batch.paradigm)
+    report = _with_common_sections(part.report(sample), sample, part.options)
+    inputs = [each for each in (choices.join, choices.complexity) if isinstance(each, Path)]
     return Results(batch.paradigm, batch.simulated, report, [*batch.files, *inputs])
 
 
-def _completed(findings: Report, batch: Batch, departed: pd.DataFrame, plan: str) -> Report:
-    """A part's report, with what every report has."""
-    tables = {**findings.tables, "attrition": attrition(batch), "problems": batch.problems.table()}
+def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str]) -> Report:
+    """A part's report, with what every report has. `honoured` names the options that the part followed."""
+    batch = sample.batch
+    _report_unlike_sizes(batch)
+    departed = departures(batch, sample.plans, sample.options, honoured)
     reasons = departed["reason"].tolist()
-    unknown = plan == NO_PLAN and not batch.simulated
+    tables = {**report.tables, "attrition": attrition(batch), "problems": batch.problems.table()}
+    tables = {name: with_arm_column(table) for name, table in tables.items()}
+    if reasons:
+        tables["departures"] = departed
+    plan_statement = statement(batch, sample.plans, len(departed))
+    about_the_plan = [plan_statement, *reasons]
+    if not sample.plans and not batch.simulated:
+        about_the_plan.append(blank("whether the study was preregistered"))
     methods = [
-        *findings.methods,
+        *report.methods,
         *(Paragraph(text, PARTICIPANTS) for text in outside_the_count(batch, tables["problems"])),
-        " ".join([plan, *reasons, *[blank("whether the study was preregistered")] * unknown]),
+        " ".join(about_the_plan),
         software(),
     ]
-    views = [*views_to_show(findings), attrition_view(batch)]
-    texts = [*methods, *(f.evidence + f.details for f in findings.findings), *(view.note for view in views)]
+    views = [*views_to_show(report), attrition_view(batch)]
+    texts = [*methods, *(f.evidence + f.details for f in report.findings), *(view.note for view in views)]
     return replace(
-        findings,
-        tables={name: with_arm_column(table) for name, table in tables.items()}
-        | ({"departures": departed} if reasons else {}),
+        report,
+        tables=tables,
         views=views,
         cautions=[
             *(f"Departure from the plan: {reason}" for reason in reasons),
             *_cautions(batch),
-            *findings.cautions,
+            *report.cautions,
         ],
         methods=methods,
-        plan=plan,
+        plan_statement=plan_statement,
         references=cited(texts),
     )
 
@@ -134,7 +130,7 @@ def _report_unlike_sizes(batch: Batch) -> None:
     """Warn of sessions whose items had another size. The protocol cannot know of screens, so they are pooled."""
     if "item_px" not in batch.events:
         return
-    domain = ["domain"] * ("domain" in batch.events)  # A session's blocks may show several.
+    domain = ["domain"] if "domain" in batch.events else []  # A session's blocks may show several.
     sized = batch.events.loc[
         batch.events["item_px"].notna(), ["session", "item_px", *domain]
     ].drop_duplicates()

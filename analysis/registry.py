@@ -1,33 +1,23 @@
-"""The experiments' parts of the analysis, by name. A new one is a new package and a line here.
+"""The experiments' parts by name, and the one way from paths to the people who count.
 
-A part is the module `part.py` of its package, with `analyze(batch, options) -> Report` and, for the
-preregistration, `planned(settings) -> Planned`. It is imported only when it is needed.
-The batch holds this experiment's sessions, each once, either all simulated
-or none. A part:
-
-- calls `batch.leave_out(session, reason)` for each session that it cannot score, and returns `Report()` if none
-  is left;
-- never pools rows that differ in `GROUP`, and puts those columns in each table;
-- gets its summaries from `with_and_without_excluded`, and its findings, figures and methods from `by_series`
-  (both in analysis/sections.py);
-- if it compares arms, hands its scores to `section` in analysis/arms/section.py;
-- returns tables, sentences and functions that draw. It writes no file and no HTML.
-
-The frame adds the `problems` and `attrition` tables, the plan, and the manuscript's participants, apparatus and
-references. It marks what is simulated, escapes users' text in the page and
-the CSVs, and writes the folder.
+A new experiment is a new package and a line in PARTS. A part is imported only when it is needed.
 """
 
 from collections.abc import Collection, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import cast
 
-from analysis.findings import Options, Planned, Report
-from analysis.reading.batch import Batch, read_batch
+from analysis.part import Part
+from analysis.reading.batch import Batch
 from analysis.reading.options import ColumnMap
-from analysis.zhu2009 import answer_tables, tables
-from stimuli.support.progress import Progress, silent
+from analysis.sample.analysis_plan import Choices
+from analysis.sample.sample import Sample, sample_of
+from analysis.sample.sessions import read_batch
+from analysis.zhu2009.importing import tables
+from analysis.zhu2009.importing.answer_columns import check_column_map
+from plumbing.errors import UserError
+from plumbing.progress import Progress, silent
 
 PARTS = {
     "zhu2009": "analysis.zhu2009.part",
@@ -36,15 +26,9 @@ PARTS = {
 }
 
 
-class Part(Protocol):
-    def analyze(self, batch: Batch, options: Options) -> Report: ...
-
-    def planned(self, settings: Any) -> Planned: ...
-
-
 def get(paradigm: str) -> Part:
     """This experiment's part."""
-    return cast(Part, import_module(PARTS[paradigm]))
+    return cast(Part, import_module(PARTS[paradigm]).PART)
 
 
 def read(
@@ -54,7 +38,30 @@ def read(
     progress: Progress = silent,
     not_answers: Collection[Path] = (),
 ) -> Batch:
-    """The batch under these paths: every experiment's logs, and the tables that the 2009 experiment also has."""
+    """The sessions under these paths: every experiment's logs, and the tables that the 2009 experiment also has."""
     column_map = column_map or ColumnMap()
-    answer_tables.check_column_map(column_map)
+    check_column_map(column_map)
     return read_batch(paths, tables.read, column_map, paradigm, progress, not_answers)
+
+
+def read_sample(
+    paths: Sequence[Path],
+    choices: Choices,
+    column_map: ColumnMap | None = None,
+    paradigm: str | None = None,
+    progress: Progress = silent,
+    not_answers: Collection[Path] = (),
+) -> Sample:
+    """The people who count under these paths.
+
+    `not_answers` are files that are known to hold something else, and are passed over if they lie among the paths.
+    """
+    if choices.join:
+        not_answers = [*not_answers, choices.join]
+    batch = read(paths, column_map, paradigm, progress, not_answers)
+    part = get(batch.paradigm)
+    for name, value in vars(choices).items():
+        if value and name not in ("delta", "join", *part.options):
+            option = name.removesuffix("s").replace("_", "-")
+            raise UserError(f"--{option} does not apply to the {batch.paradigm} experiment. Leave it out.")
+    return sample_of(batch, part.scoring, choices)

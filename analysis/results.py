@@ -1,30 +1,28 @@
-"""What `analyze` returns."""
+"""What `analyze`, `models` and `power` return."""
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
-from analysis.findings import Report
-from analysis.problems import NothingToScore
-from analysis.report import folder
-from analysis.report.files import files_of, report_files
-from analysis.report.page import page
-from analysis.report.side_pages import with_links
-from analysis.report.views import FormattedTable, show
-from stimuli.support.errors import suggest
+from analysis.reading.problems import NothingToScore
+from analysis.writing.files import files_of, report_files, write_report
+from analysis.writing.report import Report
+from analysis.writing.views import FormattedTable, for_terminal
+from experiment.study.results import REPORT
+from plumbing.errors import suggest
 
 
 class Results:
     """An analysis's tables, each a DataFrame, as an attribute or by name: `results.bounds`, `results["bounds"]`."""
 
-    def __init__(self, paradigm: str, simulated: bool, findings: Report, inputs: Sequence[Path]) -> None:
+    def __init__(self, paradigm: str, simulated: bool, report: Report, inputs: Sequence[Path]) -> None:
         self.paradigm = paradigm
         self.simulated = simulated
-        self.tables: Mapping[str, pd.DataFrame] = findings.tables
-        self._findings = findings
+        self.tables: Mapping[str, pd.DataFrame] = report.tables
+        self._report = report
         self._kept: list[Path] = []
         self._inputs = [path.absolute() for path in inputs]
 
@@ -41,14 +39,14 @@ class Results:
         return [*super().__dir__(), *self.tables]
 
     def __repr__(self) -> str:
-        return f"<Results of {self.paradigm}{', simulated' * self.simulated}: {', '.join(self.tables)}>"
+        what = f"{self.paradigm}, simulated" if self.simulated else self.paradigm
+        return f"<Results of {what}: {', '.join(self.tables)}>"
 
     def write(self, out: str | os.PathLike[str]) -> Path:
         """Write report.html, manuscript.docx, a CSV for each table and figures/; return the report's path."""
-        files = report_files(self._findings, self.simulated)
-        linked = with_links(page(self._findings, self.simulated, files), Path(out))
-        self._kept = folder.write(Path(out), linked, files, self._inputs)
-        return Path(out) / folder.REPORT
+        files = report_files(self._report, self.simulated)
+        self._kept = write_report(Path(out), self._report, self.simulated, files, self._inputs)
+        return Path(out) / REPORT
 
 
 def write_no_results(failure: NothingToScore, out: Path, inputs: Sequence[Path] = ()) -> None:
@@ -56,18 +54,25 @@ def write_no_results(failure: NothingToScore, out: Path, inputs: Sequence[Path] 
 
     `inputs` are the files that were given besides the tables, and are kept.
     """
-    findings = Report("No results", {"problems": failure.problems}, lead=failure.headline)
-    files = files_of(findings.tables, (), simulated=False)
-    folder.write(out, page(findings, False, files), files, [*failure.files, *inputs])
+    report = Report("No results", {"problems": failure.problems}, lead=failure.headline)
+    files = files_of(report.tables, (), simulated=False)
+    write_report(out, report, False, files, [*failure.files, *inputs])
 
 
 def summary(results: Results) -> tuple[FormattedTable, Sequence[str]]:
     """The main table and the cautions, for the terminal."""
-    findings = results._findings
-    brief = (
-        replace(view, columns=dict(list(view.columns.items())[: view.in_terminal])) for view in findings.views
-    )
     kept = [
         f"{path} is not of this run. It was kept, as it is an input or was changed." for path in results._kept
     ]
-    return next(filter(None, (show(view, findings.tables) for view in brief))), [*findings.cautions, *kept]
+    return next(for_terminal(results._report)), [*results._report.cautions, *kept]
+
+
+@dataclass(frozen=True)
+class SidePage:
+    """A page that `models` or `power` has written, with what the terminal shows of it."""
+
+    path: Path
+    report: Report
+    simulated: bool
+    problems: pd.DataFrame | None
+    """Those of the sessions that were read, if any were."""

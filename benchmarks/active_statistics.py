@@ -1,6 +1,6 @@
 """How often the active experiment's intervals hold the truth, and how often each verdict is given.
 
-Studies are drawn from large simulated populations. A population's own fit is the truth. The intervals were tuned on
+ScoreArrays are drawn from large simulated populations. A population's own fit is the truth. The intervals were tuned on
 other populations than these.
 """
 
@@ -9,12 +9,12 @@ from functools import cache
 
 import numpy as np
 
-from analysis.active.claims import CLAIMS, judge
+from analysis.active.arrays import ErrorCurves
+from analysis.active.claims import CLAIMS
 from analysis.active.decay import fall_interval, fall_weights, fit, resampled_means
-from analysis.active.sample import Sample
 from analysis.active.theory import theory_decay
-from analysis.statistics import percentiles
-from analysis.verdicts import NOT_SUPPORTED, SUPPORTED
+from analysis.statistics.claims import NOT_SUPPORTED, SUPPORTED
+from analysis.statistics.intervals import percentiles
 from benchmarks.egg_learners import NOISE, N, bayesian, guessers, planted
 from benchmarks.result import Result
 
@@ -100,7 +100,7 @@ def verdicts(claim, names, people):
     for _ in range(VERDICT_STUDIES):
         groups = zip(("random", "active", "yoked"), names, strict=True)
         errors = {condition: _draw(name, people, rng) for condition, name in groups if name}
-        said[judge(Sample(np.array(NOISE), N, errors))[CLAIMS[claim - 1]].verdict] += 1 / VERDICT_STUDIES
+        said[CLAIMS[claim - 1].judge(ErrorCurves(np.array(NOISE), N, errors)).verdict] += 1 / VERDICT_STUDIES
     return said
 
 
@@ -117,7 +117,7 @@ def run() -> list[Result]:
     wrongly = 0.0
     for claim, is_true, *names in CASES:
         said = [verdicts(claim, names, people) for people in (12, 30)]
-        wrongly = max(wrongly, *(each[SUPPORTED] * (not is_true) for each in said))
+        wrongly = max(wrongly, *(0 if is_true else each[SUPPORTED] for each in said))
         shares = " | ".join(f"{each[verdict]:.0%}" for verdict in (SUPPORTED, NOT_SUPPORTED) for each in said)
         print(f"| {claim} | {is_true} | {' against '.join(dict.fromkeys(filter(None, names)))} | {shares} |")
     # Over 45 eggs this is nearly an exponential. It is the test's known limit, and outside the target.

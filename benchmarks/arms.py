@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 
 import rademacher
-from analysis.arms.comparison import least_variance
-from analysis.manifold.part import ARM_STEP
-from analysis.statistics import Contrast, contrast
+from analysis.manifold.report import ARM_STEP
+from analysis.statistics.groups import least_variance
+from analysis.statistics.significance import Contrast, contrast
 from benchmarks.result import Result
 from benchmarks.simulated_people import People
 from experiment.session.pilot import Pilot

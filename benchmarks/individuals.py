@@ -9,8 +9,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from analysis.zhu2009.goals.by_blocks import power_of_correlation
 from analysis.zhu2009.individuals import formulas
-from analysis.zhu2009.power.by_blocks import power_of_correlation
 from benchmarks.result import Result
 from benchmarks.simulated_people import Floats, People
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from analysis.statistics import contrast
+from analysis.statistics.significance import contrast
 from analysis.zhu2009 import published
 from analysis.zhu2009.replication import with_both_errors
 from analysis.zhu2009.theory import fit_interval

@@ -10,12 +10,19 @@ from functools import cache
 import numpy as np
 
 from analysis.manifold.agreement import TIED, accuracies, credit, predictions
-from analysis.manifold.claims import CLAIMS, NEEDED, judge
+from analysis.manifold.claims import CLAIMS
 from analysis.manifold.tally import Tally
-from analysis.verdicts import NOT_SUPPORTED, SUPPORTED
+from analysis.statistics.claims import NOT_SUPPORTED, SUPPORTED
 from benchmarks.result import Result
 from experiment.paradigms.manifold.settings import CONDITIONS
 
+_CONDITIONS = {
+    1: ("highlighted/4", "moons/4", "highlighted/2", "moons/2"),
+    2: ("highlighted/4", "permuted/4"),
+    3: ("grid/2", "moons/2"),
+    4: ("grid/2", "moons/2", "grid/4", "moons/4"),
+}
+"""Those that are simulated for each claim."""
 STUDIES = 1_000
 LAPSES = 0.1
 _POPULATION = 2_000
@@ -96,7 +103,7 @@ def _population(condition, weights):
 
 def verdicts(claim, changes, people):
     """The share of studies that give each verdict on this claim."""
-    needed = [*NEEDED[claim - 1], *["moons/2"] * (claim == 1)]
+    needed = _CONDITIONS[claim]
     rng, said = np.random.default_rng([claim, people]), Counter()
     for _ in range(STUDIES):
         tallies = {}
@@ -104,7 +111,7 @@ def verdicts(claim, changes, people):
             sorts, credits = _population(name, (_AS_PUBLISHED | changes)[name])
             drawn = rng.integers(len(sorts), size=people)
             tallies[name] = Tally.of(name, sorts[drawn], credits[drawn])
-        said[judge(tallies)[list(CLAIMS)[claim - 1]].verdict] += 1 / STUDIES
+        said[CLAIMS[claim - 1].judge(tallies).verdict] += 1 / STUDIES
     return said
 
 
@@ -113,7 +120,7 @@ def run() -> list[Result]:
     wrongly = 0.0
     for claim, is_true, description, changes in CASES:
         said = [verdicts(claim, changes, people) for people in (23, 45)]
-        wrongly = max(wrongly, *(each[SUPPORTED] * (not is_true) for each in said))
+        wrongly = max(wrongly, *(0 if is_true else each[SUPPORTED] for each in said))
         shares = " | ".join(f"{each[verdict]:.0%}" for verdict in (SUPPORTED, NOT_SUPPORTED) for each in said)
         print(f"| {claim} | {is_true} | {description} | {shares} |")
     return [

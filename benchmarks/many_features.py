@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from analysis.zhu2009.models.catalogue import MODELS
-from analysis.zhu2009.models.sampling import Cell
+from analysis.zhu2009.models.monte_carlo import Cell
 from benchmarks.result import Result
 from stimuli.domain import Domain, Item
 

@@ -8,13 +8,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from analysis.series import GROUP
-from analysis.statistics import ALPHA
+from analysis.sample.series import GROUP
+from analysis.statistics.intervals import ALPHA
 from analysis.zhu2009.models.catalogue import MODELS
-from analysis.zhu2009.models.comparison import Effort, compare
+from analysis.zhu2009.models.comparison import Simulation, compare
 from analysis.zhu2009.models.distance import Predicted, distance, p_equally_far
+from analysis.zhu2009.models.monte_carlo import Cell
 from analysis.zhu2009.models.observed import Observed
-from analysis.zhu2009.models.sampling import Cell
 from benchmarks.result import Result
 from stimuli.domain import Domain, Item
 
@@ -67,9 +67,9 @@ def _features_credited(trial, informative):
     domain = Domain("w", "word", "w", items, {"rule": tuple(labels)}, ("x",) * 32)
     people = pd.DataFrame({"n": np.repeat((5, 40), 10), "test_error": rng.beta(2, 8, 20), "fit": 1.0})
     people = people.assign(session=people.index, domain="w", task="rule", **dict.fromkeys(GROUP, "w"))
-    observed = Observed(people, people, people, [], people)
+    observed = Observed(people, people, people)
     pair = compare(
-        [MODELS["prototype"]], [Cell(domain, 5)], observed, Effort(1_000, 2, trial, jobs=1)
+        [MODELS["prototype"]], [Cell(domain, 5)], observed, Simulation(1_000, 2, trial, jobs=1)
     ).pairs.iloc[0]
     return pair["closer"] == "prototype" and pair["p"] < ALPHA
 

@@ -3,7 +3,7 @@
 The sessions are copies of one scripted session of 140 test answers, each with its own ids, claim, heartbeat,
 reservation and true checksum. `run` is timed to its first screen, under Xvfb. The first `status` on a machine
 has no cache; the other figures are medians of calls that take turns. Each `run` is killed, so the `status` after it
-also has a log to bring home, and is timed apart.
+also has a log to move into the study, and is timed apart.
 """
 
 import hashlib

@@ -47,11 +47,11 @@ class People:
         return float(self.true_scores.var() / (self.true_scores.var() + error / blocks))
 
     def who(self, studies: int, m: int, rng: np.random.Generator) -> NDArray[np.int64]:
-        """Studies x people, each as a rank among the kinds."""
+        """ScoreArrays x people, each as a rank among the kinds."""
         return rng.integers(_KINDS, size=(studies, m))
 
     def scores(self, who: NDArray[np.int64], blocks: int, rng: np.random.Generator) -> Floats:
-        """Studies x people x blocks."""
+        """ScoreArrays x people x blocks."""
         return np.asarray(
             self._scores[rng.binomial(self.n, self._accuracies[who][..., None], (*who.shape, blocks))]
         )

@@ -10,8 +10,8 @@ import chardet
 
 from analysis import registry
 from benchmarks.result import Result
-from stimuli.support.decoding import decode
-from stimuli.support.errors import UserError
+from plumbing.decoding import decode
+from plumbing.errors import UserError
 
 ROWS = 200_000
 LISTS_A_LANGUAGE = 20

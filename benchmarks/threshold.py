@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 from analysis.zhu2009.models.catalogue import MODELS
-from analysis.zhu2009.models.sampling import Cell, fits
+from analysis.zhu2009.models.monte_carlo import Cell, fits
 from benchmarks.result import Result
 from stimuli.domain import Domain, Item
 

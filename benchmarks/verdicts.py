@@ -9,8 +9,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from analysis.zhu2009 import decisions, published
-from analysis.zhu2009.power.populations import PAPERS_COMPLEXITY, Population, noise_people
+from analysis.zhu2009 import published
+from analysis.zhu2009.claims import OBSERVATIONS
+from analysis.zhu2009.goals.populations import PAPERS_COMPLEXITY, Population, noise_people
 from analysis.zhu2009.theory import chance_floor, expected_ceiling
 from benchmarks.result import Result
 
@@ -80,13 +81,13 @@ def shares(people: pd.DataFrame) -> list[float]:
     """The share of studies that support each observation."""
     population = Population(people, delta=0.05, studies=STUDIES)
     studies = population.draw(population.design(published.PEOPLE_A_CELL))
-    return [float(decided.supported.mean()) if (decided := rule(studies)) else 0 for rule in decisions.RULES]
+    return [observation.chance_of_support(studies) for observation in OBSERVATIONS]
 
 
 def run() -> list[Result]:
     measured = [(shares(people), truths) for _, people, truths in worlds()]
     results = []
-    for index in range(len(decisions.RULES)):
+    for index in range(len(OBSERVATIONS)):
         true, false = (
             [100 * found[index] for found, truths in measured if truths[index] == mark] for mark in "TF"
         )

@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from analysis.analyze import analyze
     from analysis.results import Results
     from analysis.zhu2009.models.catalogue import model_complexity
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
 _HOMES = {
     "Results": "analysis.analyze",
-    "UserError": "stimuli.support.errors",
+    "UserError": "plumbing.errors",
     "analyze": "analysis.analyze",
     "model_complexity": "analysis.zhu2009.models.catalogue",
 }

@@ -11,9 +11,24 @@ from rademacher.own_packages import load_own_packages
 from rademacher.terminal import say, warn
 
 COMMANDS = (
-    *("demo", "init", "stimuli", "check", "pilot", "preregister"),
-    *("assistant", "launchers", "run", "status", "sheets", "exclude", "withdraw", "debrief"),
-    *("analyze", "models", "power", "export"),
+    "demo",
+    "init",
+    "stimuli",
+    "check",
+    "pilot",
+    "preregister",
+    "assistant",
+    "launchers",
+    "run",
+    "status",
+    "sheets",
+    "exclude",
+    "withdraw",
+    "debrief",
+    "analyze",
+    "models",
+    "power",
+    "export",
 )
 
 
@@ -53,7 +68,7 @@ def main() -> None:
             # A Windows pipe cannot show every id or word, and that is no reason to fail.
             stream.reconfigure(errors="backslashreplace")
     load_own_packages()
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     try:
         build()(prog_name="rademacher")

@@ -1,4 +1,4 @@
-"""Makes sure that `analysis`, `experiment` and `stimuli` are ours: lab folders are full of those names."""
+"""Makes sure that `analysis`, `experiment`, `stimuli` and `plumbing` are ours: lab folders are full of those names."""
 
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
@@ -8,8 +8,8 @@ _HOME = Path(__file__).resolve().parent.parent
 
 
 def load_own_packages() -> None:
-    """Import the three from beside this package, whatever comes first on `sys.path`."""
-    for name in ("stimuli", "experiment", "analysis"):
+    """Import the four from beside this package, whatever comes first on `sys.path`."""
+    for name in ("plumbing", "stimuli", "experiment", "analysis"):
         ours = _HOME / name / "__init__.py"
         if name in sys.modules:
             theirs = getattr(sys.modules[name], "__file__", None)

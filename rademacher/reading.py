@@ -10,6 +10,7 @@ from rademacher import terminal
 
 if TYPE_CHECKING:
     from analysis.reading.options import ColumnMap
+    from analysis.results import SidePage
 
 _ENCODINGS_SHOWN = 5
 
@@ -52,6 +53,31 @@ Encoding = Annotated[
 Paradigm = Annotated[
     str | None, typer.Option(metavar="NAME", help="Which experiment, if the paths hold several.")
 ]
+
+
+Series = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="Which sessions to use, if they may not all be pooled: paper, screen, an arm, a protocol or a pilot's "
+        "learner. By default the largest set.",
+    ),
+]
+ExcludeFlag = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="FLAG",
+        help="Exclude sessions with this quality flag, in place of those in study.toml; repeatable. The word none "
+        "excludes by no flag.",
+    ),
+]
+
+
+def list_or_none(given: list[str] | None) -> list[str] | None:
+    """A repeated option's values: an empty list for the word none, and None if it was not given."""
+    if given == ["none"]:
+        return []
+    return given or None
 
 
 def results_folder(paths: list[Path]) -> Path:
@@ -110,7 +136,7 @@ def print_problems(problems: Iterable[tuple[str, str, str]]) -> int:
 
     Of the notes, only the first few on encodings are printed: nothing but a person's eye can check those.
     """
-    from stimuli.support.decoding import NOTE_OPENING
+    from plumbing.decoding import NOTE_OPENING
 
     serious, encodings = [], []
     for file, reason, level in problems:
@@ -124,3 +150,22 @@ def print_problems(problems: Iterable[tuple[str, str, str]]) -> int:
     for line in sorted(encodings, key=str.isascii)[:_ENCODINGS_SHOWN]:
         terminal.say(line)
     return len(serious)
+
+
+def print_side_page(page: "SidePage") -> None:
+    """Print the tables, findings and cautions of a page that `models` or `power` wrote."""
+    from analysis.writing.views import for_terminal
+
+    for shown in for_terminal(page.report):
+        title = f"{shown.view.title} (from SIMULATED data)" if page.simulated else shown.view.title
+        terminal.table(title, shown.headings, shown.rows)
+        if shown.view.note:
+            terminal.say(shown.view.note)
+    for finding in page.report.findings:
+        heading = f"{finding.series}. {finding.claim}" if finding.series else finding.claim
+        terminal.say(f"{heading.removesuffix('.')}. {finding.evidence}")
+    for caution in page.report.cautions:
+        terminal.say(caution)
+    if page.problems is not None:
+        print_problems(page.problems.itertuples(index=False))
+    terminal.say(f"Page, tables and figures: {page.path}")

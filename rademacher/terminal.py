@@ -78,7 +78,7 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
 
 def ask(question: str, option: str, clean: Callable[[str], str] = str.strip) -> str:
     """A line from the assistant, asked for again while `clean` refuses it. `option` gives it unattended."""
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     while True:
         try:

@@ -70,7 +70,7 @@ def output(command: list[str]) -> str:
 def must(command: list[str], what: str) -> None:
     """Run a command, and end here if it fails."""
     if subprocess.call(command, env={**UV_ENVIRONMENT, **os.environ, **QUIET_ENVIRONMENT}):
-        sys.exit(f"Could not {what}; the reason is above. Mend it and run this again.")
+        sys.exit(f"Could not {what}; the reason is above. Correct it and run this again.")
 
 
 def version_of(python: list[str]) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from plumbing.tables import as_text
 from stimuli.domain import LETTERS, Domain
-from stimuli.support.tables import as_text
 
 _PICTURE, _GAP, _CAPTION, _MARGIN, _HEADING = 120, 8, 26, 24, 48
 _COLUMNS, _ROWS = 16, 24

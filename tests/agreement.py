@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from analysis.analyze import analyze
-from analysis.problems import NothingToScore
+from analysis.reading.problems import NothingToScore
 from tests.lab import rademacher
 
 

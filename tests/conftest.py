@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from experiment.display import opening
+from plumbing.errors import UserError
 from scripts.bootstrap import virtual_display
-from stimuli.support.errors import UserError
 from tests.workstation import Workstation
 
 

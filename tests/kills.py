@@ -19,7 +19,7 @@ SESSION_SECONDS = 4.5
 # After so many writes of the log to the study folder, the next never returns.
 _HANGING_SHARE = """
 import itertools, threading
-from experiment.log.carrier import LogCopy
+from experiment.log.copier import LogCopy
 write, writes = LogCopy.write, itertools.count()
 def hanging(copy, *arguments, **options):
     if copy.path.parent.name == "sessions" and next(writes) >= {}:

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_an_experiment_takes_two_folders_and_a_line_in_each_registry(tmp_path):
     source = tmp_path / "source"
-    for package in ("rademacher", "analysis", "experiment", "stimuli"):
+    for package in ("rademacher", "analysis", "experiment", "stimuli", "plumbing"):
         shutil.copytree(ROOT / package, source / package)
     *files, (_, commands) = worked_example("architecture.md")
     for _, block in files:

@@ -1,95 +1,79 @@
 """The paper's findings, judged on one set of sessions. Each rests on one test, across noise levels."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from analysis.active.decay import Floats
-from analysis.active.estimates import Estimates, Ratio, ratio
-from analysis.active.rates import Rates, lacking, levels
-from analysis.active.sample import Sample
+from analysis.active.arrays import ErrorCurves
+from analysis.active.estimates import Ratio, ratio
+from analysis.active.rates import Rates, levels
 from analysis.active.scores import log_error
-from analysis.findings import Finding
-from analysis.statistics import ALPHA, p_below_zero, t_interval
-from analysis.verdicts import (
+from analysis.statistics.claims import (
     LEARNING_ALPHA,
     MIN_PEOPLE,
     NOT_SUPPORTED,
     SUPPORTED,
     TOO_LITTLE,
+    Claim,
     Judgement,
 )
-from analysis.wording import interval, number, t_test
+from analysis.statistics.intervals import ALPHA, Floats, t_interval
+from analysis.statistics.significance import p_below_zero
+from analysis.writing.report import Finding
+from analysis.writing.wording import interval, number, t_test
 from experiment.paradigms.active.settings import ACTIVE, CONDITIONS, RANDOM, YOKED
 
 LOW_NOISE = 0.1
 
-CLAIMS = (
-    "1. Choosing eggs beats random eggs at low noise",
-    "2. With chosen eggs, error falls exponentially",
-    "3. At low noise, it falls more slowly than the active bound does",
-    "4. The machine's eggs beat one's own at high noise",
-    "5. Noise makes learning harder",
-    "6. With random eggs, error falls more slowly than 1/n",
-    "7. With chosen eggs at low noise, error falls faster than 1/n",
-)
-_PUBLISHED = {CLAIMS[6]: "not one of the paper's findings. It follows from a fast enough exponential fall."}
 
 _NO_LEARNING = " Guesses do not beat the starting egg at p < .001, so nothing is claimed about learning."
 
 
-def claims(found: Estimates) -> list[Finding]:
-    judged = (
-        Finding.judged(claim, said, _PUBLISHED.get(claim, "")) for claim, said in judge(found.sample).items()
-    )
-    return [*judged, *_no_difference(found.sample)]
+class Design(NamedTuple):
+    """What a study runs, as far as that decides which claims it can test."""
+
+    conditions: Collection[str]
+    noise: Sequence[float]
+
+    def has(self, *conditions: str) -> bool:
+        return all(name in self.conditions for name in conditions)
+
+    @property
+    def has_low_noise(self) -> bool:
+        return min(self.noise) <= LOW_NOISE
 
 
-def testable(conditions: Collection[str], noise: Sequence[float]) -> list[str]:
-    """Those of CLAIMS that a design with these conditions and noise levels can test."""
-    low, high = min(noise) <= LOW_NOISE, max(noise) > LOW_NOISE
-    random, active, yoked = (name in conditions for name in (RANDOM, ACTIVE, YOKED))
-    possible = (
-        active and random and low,
-        active,
-        active and low,
-        yoked and active and high,
-        len(noise) > 1,
-        random,
-        active and low,
-    )
-    return [claim for claim, can in zip(CLAIMS, possible, strict=True) if can]
+def _choosing_beats_random(curves: ErrorCurves) -> Judgement | None:
+    return _beats(curves, curves.noise <= LOW_NOISE, ACTIVE, RANDOM)
 
 
-def judge(sample: Sample) -> dict[str, Judgement]:
-    """The verdict on each of CLAIMS."""
-    low = sample.noise <= LOW_NOISE
-    every = np.ones_like(low)
-
-    def rate(condition: str, chosen: NDArray[np.bool_], question: Callable[[Rates], Judgement]) -> Judgement:
-        if not chosen.any():
-            return Judgement(TOO_LITTLE, f"This needs blocks with noise at most {LOW_NOISE:g}.")
-        return lacking(sample, condition) or question(Rates(sample, condition, chosen))
-
-    judged = (
-        ([ACTIVE], _beats(sample, low, ACTIVE, RANDOM, "at most")),
-        ([ACTIVE], rate(ACTIVE, every, Rates.exponential)),
-        ([ACTIVE], rate(ACTIVE, low, Rates.slower_than_bound)),
-        ([YOKED], _beats(sample, ~low, YOKED, ACTIVE, "over")),
-        (CONDITIONS, _harder(sample)),
-        ([RANDOM], rate(RANDOM, every, lambda rates: rates.against_one_over_n(+1))),
-        ([ACTIVE], rate(ACTIVE, low, lambda rates: rates.against_one_over_n(-1))),
-    )
-    return {claim: _given_learning(sample, *each) for claim, each in zip(CLAIMS, judged, strict=True)}
+def _machine_beats_choosing(curves: ErrorCurves) -> Judgement | None:
+    return _beats(curves, curves.noise > LOW_NOISE, YOKED, ACTIVE)
 
 
-def _errors(sample: Sample, conditions: Iterable[str]) -> Floats:
-    return np.concatenate([sample.errors[name] for name in conditions if name in sample.errors])
+def _about_a_rate(
+    condition: str, question: Callable[[Rates], Judgement], most_noise: float = math.inf
+) -> Callable[[ErrorCurves], Judgement | None]:
+    """A function that asks this question of one condition's curves, at noise up to `most_noise`."""
+
+    def decide(curves: ErrorCurves) -> Judgement | None:
+        chosen = curves.noise <= most_noise
+        if not chosen.any() or curves.people(condition) < MIN_PEOPLE:
+            return None
+        return _given_learning(curves, [condition], question(Rates(curves, condition, chosen)))
+
+    return decide
 
 
-def _given_learning(sample: Sample, learners: Iterable[str], judgement: Judgement) -> Judgement:
+def _errors(curves: ErrorCurves, conditions: Iterable[str]) -> Floats:
+    return np.concatenate([curves.errors[name] for name in conditions if name in curves.errors])
+
+
+def _given_learning(curves: ErrorCurves, learners: Iterable[str], judgement: Judgement) -> Judgement:
     """The judgement, unless it supports a claim about people who learned nothing.
 
     They can still differ, by the luck of their thresholds. The starting egg is the best blind guess, so only
@@ -97,56 +81,57 @@ def _given_learning(sample: Sample, learners: Iterable[str], judgement: Judgemen
     """
     if judgement.verdict != SUPPORTED:
         return judgement
-    errors = _errors(sample, learners)
+    errors = _errors(curves, learners)
     p = p_below_zero((errors[..., 1:] - errors[..., :1]).mean(axis=(1, 2)))
     if p < LEARNING_ALPHA:
         return judgement
     return Judgement(TOO_LITTLE if p < ALPHA else NOT_SUPPORTED, judgement.evidence + _NO_LEARNING)
 
 
-def _compared(sample: Sample, chosen: NDArray[np.bool_], first: str, second: str) -> tuple[Ratio, str] | None:
+def _compared(
+    curves: ErrorCurves, chosen: NDArray[np.bool_], first: str, second: str
+) -> tuple[Ratio, str] | None:
     """The ratio of their errors, and a sentence on it; None without enough data."""
-    if not chosen.any() or lacking(sample, first) or lacking(sample, second):
+    if not chosen.any() or min(curves.people(first), curves.people(second)) < MIN_PEOPLE:
         return None
-    test = ratio(sample, chosen, first, second)
+    test = ratio(curves, chosen, first, second)
     if np.isnan(test.p):
         return None
     return test, (
-        f"At {levels(sample.noise[chosen])}, error in {first} is {number(test.error_ratio)} times that in "
+        f"At {levels(curves.noise[chosen])}, error in {first} is {number(test.error_ratio)} times that in "
         f"{second}, 95% CI {interval(test.ci_low, test.ci_high)}, {t_test(test.t, test.df, test.p)}."
     )
 
 
-def _beats(sample: Sample, chosen: NDArray[np.bool_], first: str, second: str, side: str) -> Judgement:
-    if found := _compared(sample, chosen, first, second):
-        test, evidence = found
-        if test.ci_high < 1:
-            return Judgement(SUPPORTED, evidence)
-        return Judgement(NOT_SUPPORTED, f"{evidence} The data rule out a ratio under {number(test.ci_low)}.")
-    return Judgement(
-        TOO_LITTLE,
-        f"This needs blocks with noise {side} {LOW_NOISE:g}, from at least {MIN_PEOPLE} participants in "
-        f"each of {first} and {second} whose errors are not all alike.",
-    )
+def _beats(curves: ErrorCurves, chosen: NDArray[np.bool_], first: str, second: str) -> Judgement | None:
+    """Whether the first condition has less error than the second at the chosen noise levels."""
+    if not (found := _compared(curves, chosen, first, second)):
+        return None
+    test, evidence = found
+    if test.ci_high < 1:
+        return _given_learning(curves, [first], Judgement(SUPPORTED, evidence))
+    return Judgement(NOT_SUPPORTED, f"{evidence} The data rule out a ratio under {number(test.ci_low)}.")
 
 
-def _no_difference(sample: Sample) -> list[Finding]:
+def _no_difference(curves: ErrorCurves) -> list[Finding]:
     """The two comparisons that came out even in the paper. No test can show that, so they get no verdict."""
-    low = sample.noise <= LOW_NOISE
-    highest = (sample.noise == sample.noise.max()) & ~low
-    found = (_compared(sample, highest, ACTIVE, RANDOM), _compared(sample, low, YOKED, ACTIVE))
+    low = curves.noise <= LOW_NOISE
+    highest = (curves.noise == curves.noise.max()) & ~low
+    found = (_compared(curves, highest, ACTIVE, RANDOM), _compared(curves, low, YOKED, ACTIVE))
     evidence = " ".join(each[1] for each in found if each)
     published = (
         "active was no better than random at the highest noise, and yoked equalled active at low noise."
     )
-    return [Finding("Where the paper found no difference", evidence, published=published)] * bool(evidence)
+    if not evidence:
+        return []
+    return [Finding("Where the paper found no difference", evidence, published=published)]
 
 
-def _harder(sample: Sample) -> Judgement:
-    if len(sample.noise) < 2 or sum(map(sample.people, CONDITIONS)) < MIN_PEOPLE:
-        return Judgement(TOO_LITTLE, f"This needs at least {MIN_PEOPLE} participants and two noise levels.")
-    errors = log_error(_errors(sample, CONDITIONS)[..., 1:].mean(axis=-1))
-    per_tenth = np.polyfit(sample.noise, errors.T, 1)[0] / 10
+def _harder(curves: ErrorCurves) -> Judgement | None:
+    if len(curves.noise) < 2 or sum(map(curves.people, CONDITIONS)) < MIN_PEOPLE:
+        return None
+    errors = log_error(_errors(curves, CONDITIONS)[..., 1:].mean(axis=-1))
+    per_tenth = np.polyfit(curves.noise, errors.T, 1)[0] / 10
     low, high = np.exp(t_interval(per_tenth))
     t, df = per_tenth.mean() * np.sqrt(len(per_tenth)) / max(per_tenth.std(ddof=1), 1e-9), len(per_tenth) - 1
     evidence = (
@@ -155,5 +140,66 @@ def _harder(sample: Sample) -> Judgement:
         f"{t_test(t, df, 2 * special.stdtr(df, -abs(t)))}."
     )
     if low > 1 + 1e-9:
-        return Judgement(SUPPORTED, evidence)
+        return _given_learning(curves, CONDITIONS, Judgement(SUPPORTED, evidence))
     return Judgement(NOT_SUPPORTED, f"{evidence} The data rule out a factor over {number(high)}.")
+
+
+_LOW = f"blocks with noise at most {LOW_NOISE:g}"
+
+CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
+    Claim(
+        number=1,
+        text="Choosing eggs beats random eggs at low noise",
+        needs=f"{_LOW} in active and in random, whose errors are not all alike",
+        is_testable=lambda design: design.has(ACTIVE, RANDOM) and design.has_low_noise,
+        decide=_choosing_beats_random,
+    ),
+    Claim(
+        number=2,
+        text="With chosen eggs, error falls exponentially",
+        needs="the condition active",
+        is_testable=lambda design: design.has(ACTIVE),
+        decide=_about_a_rate(ACTIVE, Rates.exponential),
+    ),
+    Claim(
+        number=3,
+        text="At low noise, it falls more slowly than the active bound does",
+        needs=f"{_LOW} in active",
+        is_testable=lambda design: design.has(ACTIVE) and design.has_low_noise,
+        decide=_about_a_rate(ACTIVE, Rates.slower_than_bound, LOW_NOISE),
+    ),
+    Claim(
+        number=4,
+        text="The machine's eggs beat one's own at high noise",
+        needs=f"blocks with noise over {LOW_NOISE:g} in yoked and in active, whose errors are not all alike",
+        is_testable=lambda design: design.has(YOKED, ACTIVE) and max(design.noise) > LOW_NOISE,
+        decide=_machine_beats_choosing,
+    ),
+    Claim(
+        number=5,
+        text="Noise makes learning harder",
+        needs="two noise levels",
+        is_testable=lambda design: len(design.noise) > 1,
+        decide=_harder,
+    ),
+    Claim(
+        number=6,
+        text="With random eggs, error falls more slowly than 1/n",
+        needs="the condition random",
+        is_testable=lambda design: design.has(RANDOM),
+        decide=_about_a_rate(RANDOM, lambda rates: rates.against_one_over_n(+1)),
+    ),
+    Claim(
+        number=7,
+        text="With chosen eggs at low noise, error falls faster than 1/n",
+        needs=f"{_LOW} in active",
+        is_testable=lambda design: design.has(ACTIVE) and design.has_low_noise,
+        decide=_about_a_rate(ACTIVE, lambda rates: rates.against_one_over_n(-1), LOW_NOISE),
+        published="not one of the paper's findings. It follows from a fast enough exponential fall.",
+    ),
+)
+
+
+def claim_findings(curves: ErrorCurves) -> list[Finding]:
+    """A finding for each claim, and one for the comparisons that came out even in the paper."""
+    return [*(Finding.of_claim(claim, claim.judge(curves)) for claim in CLAIMS), *_no_difference(curves)]

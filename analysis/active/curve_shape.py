@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.active.decay import Floats
+from analysis.statistics.intervals import Floats
 
 FEWEST_FOR_A_SHAPE = 3
 FEWEST_FOR_A_LEVEL = 5

@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from analysis.active.theory import FLOOR
-from analysis.statistics import NAN, RESAMPLES, SEED
-
-Floats = NDArray[np.float64]
+from analysis.statistics.intervals import NAN, RESAMPLES, SEED, Floats
 
 _AT_ONCE = 500
 _LEAST_MEAN = 1e-6

@@ -11,8 +11,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormat
 
 from analysis.active.estimates import Estimates
 from analysis.active.theory import FLOOR, FLOOR_TEXT, STEP, active_upper_bound, passive_lower_bound
-from analysis.findings import Plot
-from analysis.report.figures import COLOURS, GREY, MARKERS
+from analysis.writing.figures import COLOURS, GREY, MARKERS
+from analysis.writing.report import Plot
 from experiment.paradigms.active.settings import CONDITIONS
 
 _ACROSS = 3

@@ -7,11 +7,11 @@ import pandas as pd
 from analysis.active.claims import LOW_NOISE
 from analysis.active.rates import RATE_ALPHA
 from analysis.active.theory import FLOOR_TEXT
-from analysis.findings import DEPARTURES, PROCEDURE, Paragraph
 from analysis.reading.batch import Batch
-from analysis.statistics import RESAMPLES
-from analysis.wording import count, listed
+from analysis.statistics.intervals import RESAMPLES
+from analysis.writing.report import DEPARTURES, PROCEDURE, Paragraph
 from experiment.paradigms.active.settings import ACTIVE, RANDOM, YOKED, ActiveSettings
+from plumbing.english import count, listed
 
 _EGGS = {
     RANDOM: "were given eggs drawn uniformly (random)",

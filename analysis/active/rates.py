@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 from scipy import special
 
 from analysis.active import curve_shape
-from analysis.active.decay import Floats, LogMeans, fall_weights, guesses_before_floor, jackknife_se
-from analysis.active.sample import Sample
+from analysis.active.arrays import ErrorCurves
+from analysis.active.decay import LogMeans, fall_weights, guesses_before_floor, jackknife_se
 from analysis.active.theory import PASSIVE_SLOPE, theory_decay
-from analysis.statistics import ALPHA
-from analysis.verdicts import MIN_PEOPLE, NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Judgement
-from analysis.wording import listed, number, t_test, with_interval
+from analysis.statistics.claims import NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Judgement
+from analysis.statistics.intervals import ALPHA, Floats
+from analysis.writing.wording import number, t_test, with_interval
+from plumbing.english import listed
 
 RATE_ALPHA = 0.01
 """One-sided. Errors are skewed, so a test at .025 would grant a false claim too often."""
@@ -21,7 +22,7 @@ _TOO_FEW_GUESSES = Judgement(TOO_LITTLE, "Too few guesses come before the floor.
 _NO_FALL = " Error does not reliably fall with n, so nothing is claimed about its rate."
 
 
-class Contrast(NamedTuple):
+class CurveContrast(NamedTuple):
     """A weighted sum of log mean errors, averaged over noise levels."""
 
     value: float
@@ -56,11 +57,11 @@ def levels(noise: Floats) -> str:
 class Rates:
     """One condition's curves at the chosen noise levels."""
 
-    def __init__(self, sample: Sample, condition: str, chosen: NDArray[np.bool_]) -> None:
-        self._n, self._noise = sample.n, sample.noise[chosen]
-        self._logs = LogMeans.of(sample.errors[condition][:, chosen])
+    def __init__(self, curves: ErrorCurves, condition: str, chosen: NDArray[np.bool_]) -> None:
+        self._n, self._noise = curves.n, curves.noise[chosen]
+        self._logs = LogMeans.of(curves.errors[condition][:, chosen])
         self._guesses = guesses_before_floor(self._logs.whole)
-        self._on_n, self._on_log_n = fall_weights(sample.n)
+        self._on_n, self._on_log_n = fall_weights(curves.n)
         self._decay = self._on_n[self._guesses]
 
     def exponential(self) -> Judgement:
@@ -80,8 +81,8 @@ class Rates:
         if not self._falls():
             return Judgement(NOT_SUPPORTED, evidence + _NO_FALL)
         if power.p() < ALPHA / 2:
-            said, remark = self._power_or_levelling()
-            return Judgement(said, evidence + remark)
+            further = self._power_or_levelling()
+            return Judgement(further.verdict, evidence + further.evidence)
         if exponential.p() < RATE_ALPHA:
             return Judgement(SUPPORTED, evidence)
         return Judgement(TOO_LITTLE, evidence + " These data cannot tell the two apart.")
@@ -100,7 +101,7 @@ class Rates:
         found = self._contrast(-self._on_log_n[last], -PASSIVE_SLOPE)
         return self._signed(found, sign, "the slope of log error on log n, minus the −1 of 1/n,", 2)
 
-    def _signed(self, found: Contrast | None, sign: int, what: str, digits: int) -> Judgement:
+    def _signed(self, found: CurveContrast | None, sign: int, what: str, digits: int) -> Judgement:
         if found is None:
             return _TOO_FEW_GUESSES
         p = found.p(sign)
@@ -146,7 +147,7 @@ class Rates:
         decay = self._contrast(self._decay)
         return decay is not None and decay.p() < ALPHA / 2
 
-    def _contrast(self, weights: Floats, offsets: Floats | float = 0.0) -> Contrast | None:
+    def _contrast(self, weights: Floats, offsets: Floats | float = 0.0) -> CurveContrast | None:
         """Over the levels whose weights are not NaN; None if there is none."""
         known = ~np.isnan(weights[:, 0])
         if not known.any():
@@ -154,11 +155,4 @@ class Rates:
         whole, each = (
             ((logs * weights).sum(axis=-1) + offsets)[..., known].mean(axis=-1) for logs in self._logs
         )
-        return Contrast(float(whole), float(jackknife_se(each)), len(each) - 1, self._noise[known])
-
-
-def lacking(sample: Sample, condition: str) -> Judgement | None:
-    """The verdict if the condition has too few people."""
-    if sample.people(condition) < MIN_PEOPLE:
-        return Judgement(TOO_LITTLE, f"This needs at least {MIN_PEOPLE} participants in {condition}.")
-    return None
+        return CurveContrast(float(whole), float(jackknife_se(each)), len(each) - 1, self._noise[known])

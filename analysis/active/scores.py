@@ -6,9 +6,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from analysis.active.theory import STEP
 from analysis.reading.batch import Batch
-from analysis.series import GROUP
-from analysis.wording import count, listed
+from analysis.sample.series import GROUP
 from experiment.paradigms.active.settings import CONDITIONS
+from plumbing.english import count, listed
 
 START = 0.5
 WHO = ["participant", "condition"]
@@ -109,5 +109,15 @@ def by_person(batch: Batch, guesses: pd.DataFrame) -> pd.DataFrame:
     )
     scores = ["mean_error", "unmoved_share", "egg_rt_median", "outcome_rt_median", "guess_rt_median"]
     return people[
-        [*WHO, *scores, "status", "excluded", "exclusion_reason", "session", *GROUP, "file", *batch.told]
+        [
+            *WHO,
+            *scores,
+            "status",
+            "excluded",
+            "exclusion_reason",
+            "session",
+            *GROUP,
+            "file",
+            *batch.field_columns,
+        ]
     ]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from analysis.active.theory import FLOOR_TEXT
-from analysis.findings import View
+from analysis.writing.report import View
 from experiment.paradigms.active.settings import RANDOM
 
 _CELL = {"condition": "Condition", "noise": "Noise", "m": "m"}

@@ -12,13 +12,16 @@ import pandas as pd
 
 from analysis.export.people import EXTRAS, meaning, participants
 from analysis.reading.batch import Batch
-from analysis.report.csvs import csv_bytes
-from analysis.wording import count, listed
+from analysis.reading.exports import MISSING, PARTICIPANTS_FILE, STUDY_FILE
+from analysis.sample.fields import answered
+from analysis.sample.sample import Sample
 from experiment.log.columns import ARM, COMMON, FORMAT, IDENTITY
 from experiment.paradigms import registry
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.progress import Progress, silent
-from stimuli.support.tables import as_text
+from plumbing.english import count, listed
+from plumbing.errors import UserError, suggest
+from plumbing.headers import heading
+from plumbing.progress import Progress, silent
+from plumbing.tables import as_text
 
 BIDS_VERSION = "1.10.0"
 
@@ -39,24 +42,29 @@ def check_request(out: Path, include: Collection[str], key: Path | None) -> None
 
 
 def export(
-    batch: Batch,
+    sample: Sample,
     out: Path,
     include: Collection[str] = (),
     key: Path | None = None,
     progress: Progress = silent,
 ) -> int:
     """Write the dataset, and return how many sessions it holds."""
+    batch = sample.batch
     people = participants(batch, include)
     if people.empty:
         raise UserError("Everybody declined to take part, so there is nothing to share.")
     try:
         if key:
             real = batch.sessions.loc[people.index, ["participant", "session"]]
-            _write(key, csv_bytes(people[["participant_id"]].join(real)).decode())
+            _write(
+                key,
+                people[["participant_id"]].join(real).map(as_text).to_csv(index=False, lineterminator="\r\n"),
+            )
         for done, (name, text) in enumerate(_sessions(batch, people), 1):
             _write(out / name, text)
             progress("Exporting", done, len(people))
-        for name, text in _about(batch, people, include).items():
+        about = _about(batch, people, include) | {STUDY_FILE: _json(_study_record(sample, people))}
+        for name, text in about.items():
             _write(out / name, text)
     except OSError as error:
         raise UserError(
@@ -64,6 +72,28 @@ def export(
             "place."
         ) from error
     return len(people)
+
+
+def _study_record(sample: Sample, people: pd.DataFrame) -> dict[str, object]:
+    """The analysis plan and the designs, without which `analyze` would give other tables from the export."""
+    batch = sample.batch
+    plans = {each.in_force for each in sample.plans}
+    record: dict[str, object] = {
+        "designs": {protocol: batch.design_of(rows) for protocol, rows in batch.sessions.groupby("protocol")}
+    }
+    if len(plans) > 1:
+        batch.problems.warning(STUDY_FILE, "The studies have unlike analysis plans, so the export has none.")
+    elif plans:
+        (plan,) = plans
+        record["analysis"] = plan.model_dump(mode="json")
+        if lacking := [
+            name for name in (plan.by, *plan.covariates) if name and heading(name) not in answered(people)
+        ]:
+            batch.problems.note(
+                STUDY_FILE,
+                f"The analysis plan uses {listed(lacking)}, which the export lacks. Its analysis leaves that out.",
+            )
+    return record
 
 
 def _write(path: Path, text: str) -> None:
@@ -115,22 +145,21 @@ def _about(batch: Batch, people: pd.DataFrame, include: Collection[str]) -> dict
         "GeneratedBy": [generator],
     }
     withheld = listed((what for extra, what in EXTRAS.items() if extra not in include), "or")
-    readme = (
-        f"{name}, recorded with human-rademacher: {count(len(people), 'session')}, one for each subject.\n\n"
-        + "A computer model gave every answer. Nothing here is a finding about people.\n\n" * batch.simulated
-        + (
-            f"Each row of a session is one event; task-{batch.paradigm}_beh.json explains the columns. "
-            "Unfinished and excluded sessions are included, and marked in participants.tsv. "
-        )
-        + (f"Ids are pseudonyms, and there are no {withheld}." if withheld else "Ids are pseudonyms.")
-        + (
-            "\n\nTo repeat the analysis, install human-rademacher and run `rademacher analyze` on this "
-            "folder.\n"
-        )
-    )
+    paragraphs = [
+        f"{name}, recorded with human-rademacher: {count(len(people), 'session')}, one for each subject."
+    ]
+    if batch.simulated:
+        paragraphs.append("A computer model gave every answer. Nothing here is a finding about people.")
+    paragraphs += [
+        f"Each row of a session is one event; task-{batch.paradigm}_beh.json explains the columns. "
+        "Unfinished and excluded sessions are included, and marked in participants.tsv. "
+        + (f"Ids are pseudonyms, and there are no {withheld}." if withheld else "Ids are pseudonyms."),
+        "To repeat the analysis, install human-rademacher and run `rademacher analyze` on this folder. It follows "
+        f"the analysis plan in {STUDY_FILE}, if there is one. Analyses of fields that are not here are left out.",
+    ]
     return {
-        "README": readme,
-        "participants.tsv": _tsv(list(people.columns), people.itertuples(index=False, name=None)),
+        "README": "\n\n".join(paragraphs) + "\n",
+        PARTICIPANTS_FILE: _tsv(list(people.columns), people.itertuples(index=False, name=None)),
         "participants.json": _json(
             {column: {"Description": meaning(column)} for column in people.columns[1:]}
         ),
@@ -153,5 +182,5 @@ def _tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return as_text(" ".join(value.split())) or "n/a"
-    return "n/a" if pd.isna(value) else str(value).removesuffix(".0")
+        return as_text(" ".join(value.split())) or MISSING
+    return MISSING if pd.isna(value) else str(value).removesuffix(".0")

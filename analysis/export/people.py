@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.reading.membership import ORIGIN
-from analysis.series import GROUP
+from analysis.reading.exports import ORIGIN, SHARED_ID
+from analysis.sample.series import GROUP
 from experiment.log.columns import ARM, COMMON
 from experiment.log.protocol import Protocol
 from experiment.roster.marks import export_key
@@ -19,10 +20,18 @@ EXTRAS = {
     "machines": "machine names",
 }
 
+_LAPSES = {
+    "study_hidden_seconds": "How long the study screen was covered, minimized or blanked",
+    "study_unfocused_seconds": "How long another window had the keyboard during the study screen",
+    "suspended_seconds": "How long the program stood still",
+}
+"""What a session's .json records that raises a quality flag."""
 _MEANINGS = {column.name: column.meaning for column in (*COMMON, *ARM)} | {
     "status": "finished, stopped, or no end if the log was cut short; n/a for a typed table",
     "exclusion": "Not n/a if the experimenter excluded the session",
     ORIGIN: "A hash of the random session id, by which the lab can find a session that is withdrawn later",
+    SHARED_ID: "yes if another session had the same participant id",
+    **_LAPSES,
     "started": "When the session began",
     "ended": "When the session ended",
     "machine": "The computer's name",
@@ -45,6 +54,12 @@ def participants(batch: Batch, include: Collection[str]) -> pd.DataFrame:
     reasons = sessions["exclusion_reason"]
     table["exclusion"] = reasons if "text" in include else reasons.where(reasons == "", "excluded")
     table[ORIGIN] = [export_key(session) for session in table.index]
+    if sessions[SHARED_ID].any():
+        table[SHARED_ID] = np.where(sessions[SHARED_ID], "yes", "")
+    for name in _LAPSES:
+        seconds = [batch.sidecars[session].texts.get(name, "") for session in table.index]
+        if any(seconds):
+            table[name] = seconds
     for name in sessions.columns:
         if name.startswith("interview_"):
             is_choice = name != "interview_rule" and sessions[name].isin(["yes", "no", ""]).all()

@@ -1,67 +1,37 @@
 """The paper's claims about people, judged on one series."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import pandas as pd
 from scipy import special, stats
 
-from analysis.findings import Finding
 from analysis.manifold import published
 from analysis.manifold.estimates import Estimates
 from analysis.manifold.tally import Tally
-from analysis.statistics import ALPHA, binomial_tail
-from analysis.verdicts import MIN_PEOPLE, NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Judgement
-from analysis.wording import interval, listed, number, p_is
+from analysis.statistics.claims import MIN_PEOPLE, NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Claim, Judgement
+from analysis.statistics.intervals import ALPHA
+from analysis.statistics.significance import binomial_tail
+from analysis.writing.report import Finding
+from analysis.writing.wording import interval, number, p_is
 from experiment.learners.manifold import GRAPH
+from plumbing.english import listed
 
 BOTH = "highlighted/4"
 LITTLE = 1 / 3
 """Shares of people that differ by less than this differ little. The margin is ours."""
 
-CLAIMS = {
-    "1. People follow the manifold only with four labels and highlighting together": (
-        "they did so only in that condition; elsewhere they preferred boundaries parallel to an axis."
-    ),
-    "2. They do not just follow whatever is highlighted": (
-        "in a control whose graph had its unlabelled nodes permuted, the graph model's accuracy was "
-        f"{published.CONTROL_ACCURACY}."
-    ),
-    "3. With two labels, people choose much the same boundaries on the grid and on the moons": (
-        "the boundaries differed little. With two labels the shares were "
-        f"{listed(f'{kind} {share:.2f}' for kind, share in published.SHARES.items())}."
-    ),
-    "4. With four labels, most give up a single boundary, on the grid and on the moons": "most did.",
-}
-NEEDED = (
-    (BOTH, "moons/4", "highlighted/2"),
-    (BOTH, "permuted/4"),
-    ("grid/2", "moons/2"),
-    ("grid/2", "moons/2", "grid/4", "moons/4"),
-)
-"""The conditions without which each claim cannot be judged."""
 
 Tallies = Mapping[str, Tally]
 
 
-def claims(found: Estimates) -> list[Finding]:
-    cells = found.tables["conditions"].set_index("condition")
-    return [
-        *(Finding.judged(claim, said, CLAIMS[claim]) for claim, said in judge(found.tallies).items()),
-        *([_leaps(cells.loc[BOTH])] if BOTH in cells.index and pd.notna(cells.at[BOTH, "leaps"]) else []),
-    ]
-
-
-def judge(cells: Tallies) -> dict[str, Judgement]:
-    """The verdict on each of CLAIMS. All of a claim's tests must succeed, so none is adjusted (Berger, 1982)."""
-    rivals = [*NEEDED[0][1:], *(["moons/2"] if "moons/2" in cells else [])]
-    judged = (
-        _lacking(cells, [BOTH, *rivals]) or _only_with_both(cells, rivals),
-        _lacking(cells, NEEDED[1]) or _only_with_both(cells, ["permuted/4"]),
-        _lacking(cells, NEEDED[2]) or _same_boundaries(cells["grid/2"], cells["moons/2"]),
-        _lacking(cells, NEEDED[3]) or _single_given_up(cells),
-    )
-    return dict(zip(CLAIMS, judged, strict=True))
+def _follows_only_with_both(cells: Tallies) -> Judgement:
+    rivals = ["moons/4", "highlighted/2"]
+    if "moons/2" in cells:
+        if cells["moons/2"].m < MIN_PEOPLE:
+            return Judgement(TOO_LITTLE, f"This needs at least {MIN_PEOPLE} people in moons/2.")
+        rivals.append("moons/2")
+    return _only_with_both(cells, rivals)
 
 
 def difference_interval(first: tuple[int, int], second: tuple[int, int]) -> tuple[float, float]:
@@ -82,12 +52,6 @@ def _p_greater(first: tuple[int, int], second: tuple[int, int]) -> float:
     if not total or not others:
         return 1.0
     return float(stats.hypergeom.sf(count - 1, total + others, count + other, total))
-
-
-def _lacking(cells: Tallies, needed: Iterable[str]) -> Judgement | None:
-    if lacking := [name for name in needed if name not in cells or cells[name].m < MIN_PEOPLE]:
-        return Judgement(TOO_LITTLE, f"This needs at least {MIN_PEOPLE} participants in {listed(lacking)}.")
-    return None
 
 
 def _only_with_both(cells: Tallies, rivals: list[str]) -> Judgement:
@@ -148,8 +112,10 @@ def _single_given_up(cells: Tallies) -> Judgement:
 
 
 def _leaps(cell: pd.Series) -> Finding:
-    margin = f" (95% CI {interval(cell.leaps_ci_low, cell.leaps_ci_high, 1)})" * bool(
-        pd.notna(cell.leaps_ci_low)
+    margin = (
+        f" (95% CI {interval(cell.leaps_ci_low, cell.leaps_ci_high, 1)})"
+        if pd.notna(cell.leaps_ci_low)
+        else ""
     )
     return Finding(
         "Leaps of faith",
@@ -157,3 +123,66 @@ def _leaps(cell: pd.Series) -> Finding:
         "class that none of its neighbours had yet.",
         published=f"{published.LEAPS} of about {published.MOVES}.",
     )
+
+
+def _claim(
+    number: int, text: str, conditions: Sequence[str], decide: Callable[[Tallies], Judgement], found: str
+) -> Claim[Collection[str], Tallies]:
+    """A claim that needs these conditions. All of its tests must succeed, so none is adjusted (Berger, 1982)."""
+
+    def decide_with_enough_people(cells: Tallies) -> Judgement | None:
+        if all(name in cells and cells[name].m >= MIN_PEOPLE for name in conditions):
+            return decide(cells)
+        return None
+
+    return Claim(
+        number=number,
+        text=text,
+        needs=f"the conditions {listed(conditions)}",
+        is_testable=lambda designed: set(conditions) <= set(designed),
+        decide=decide_with_enough_people,
+        published=found,
+    )
+
+
+CLAIMS = (
+    _claim(
+        1,
+        "People follow the manifold only with four labels and highlighting together",
+        conditions=(BOTH, "moons/4", "highlighted/2"),
+        decide=_follows_only_with_both,
+        found="they did so only in that condition; elsewhere they preferred boundaries parallel to an axis.",
+    ),
+    _claim(
+        2,
+        "They do not just follow whatever is highlighted",
+        conditions=(BOTH, "permuted/4"),
+        decide=lambda cells: _only_with_both(cells, ["permuted/4"]),
+        found="in a control whose graph had its unlabelled nodes permuted, the graph model's accuracy was "
+        f"{published.CONTROL_ACCURACY}.",
+    ),
+    _claim(
+        3,
+        "With two labels, people choose much the same boundaries on the grid and on the moons",
+        conditions=("grid/2", "moons/2"),
+        decide=lambda cells: _same_boundaries(cells["grid/2"], cells["moons/2"]),
+        found="the boundaries differed little. With two labels the shares were "
+        f"{listed(f'{kind} {share:.2f}' for kind, share in published.SHARES.items())}.",
+    ),
+    _claim(
+        4,
+        "With four labels, most give up a single boundary, on the grid and on the moons",
+        conditions=("grid/2", "moons/2", "grid/4", "moons/4"),
+        decide=_single_given_up,
+        found="most did.",
+    ),
+)
+
+
+def claim_findings(found: Estimates) -> list[Finding]:
+    """A finding for each claim, and one for the leaps of faith if they were counted."""
+    findings = [Finding.of_claim(claim, claim.judge(found.tallies)) for claim in CLAIMS]
+    cells = found.tables["conditions"].set_index("condition")
+    if BOTH in cells.index and pd.notna(cells.at[BOTH, "leaps"]):
+        findings.append(_leaps(cells.loc[BOTH]))
+    return findings

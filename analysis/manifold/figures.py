@@ -9,14 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
-from analysis.findings import Plot
 from analysis.manifold.agreement import OTHER, predictions
 from analysis.manifold.estimates import Estimates
 from analysis.manifold.published import SHARES
 from analysis.manifold.selection import GRAPH_WEIGHTS, LENGTH_SCALES
 from analysis.manifold.tally import KINDS
-from analysis.report.figures import COLOURS, GREY
-from analysis.wording import number
+from analysis.writing.figures import COLOURS, GREY
+from analysis.writing.report import Plot
+from analysis.writing.wording import number
 from experiment.learners.manifold import MODELS
 from experiment.paradigms.manifold.settings import CONDITIONS
 from stimuli.crosshairs.decks import Deck, Labels

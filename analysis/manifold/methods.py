@@ -2,14 +2,14 @@
 
 import pandas as pd
 
-from analysis.findings import DEPARTURES, Paragraph
 from analysis.manifold.agreement import ENOUGH
 from analysis.manifold.claims import LITTLE
 from analysis.manifold.kernels import Hyperparameters
 from analysis.manifold.mixtures import STEPS, TIE
 from analysis.reading.batch import Batch
-from analysis.wording import listed
+from analysis.writing.report import DEPARTURES, Paragraph
 from experiment.paradigms.manifold.settings import CONDITIONS, ManifoldSettings
+from plumbing.english import listed
 
 ANALYSIS = (
     "Seven models classify the cards: the harmonic function on the graph; the nearest labelled card by L2 and "
@@ -56,8 +56,9 @@ def planned_procedure(settings: ManifoldSettings) -> str:
 
 
 def _task(practice: bool, size: str) -> str:
+    practised = "practised on 20 stars, and then " if practice else ""
     return (
-        f"Each participant {'practised on 20 stars, and then ' * practice}dragged crosshair "
+        f"Each participant {practised}dragged crosshair "
         f"cards{size} into two bins, with all 82 in view and two or four labelled ones pinned. The cards lay on "
         "a grid or on two interleaved moons. With highlighting, a click greyed the card's neighbours in an "
         "epsilon-neighbour graph, whose unlabelled nodes were permuted in the control. The order of the cards "

@@ -7,8 +7,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy.optimize import minimize
 
-from analysis.manifold.kernels import Array
-from analysis.manifold.probit import evidence
+from analysis.manifold.kernels import Array, evidence
 from stimuli.crosshairs.decks import Labels
 
 TIE = 1e-6

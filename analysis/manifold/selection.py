@@ -9,9 +9,8 @@ import pandas as pd
 
 from analysis.manifold import published
 from analysis.manifold.agreement import accuracy, predictions
-from analysis.manifold.kernels import Array, Hyperparameters, kernels
+from analysis.manifold.kernels import Array, Hyperparameters, evidence, kernels, twin_classes
 from analysis.manifold.mixtures import TIE, Optima, maximize
-from analysis.manifold.probit import evidence, twin_classes
 from experiment.learners.manifold import GRAPH, MODELS
 from stimuli.crosshairs.decks import Deck, Labels, grid, moons, permuted
 
@@ -46,13 +45,19 @@ def select() -> Selection:
         table[f"published_evidence_{count}"] = [published.EVIDENCE[count].get(name, np.nan) for name in names]
         table[f"weight_{count}"] = [*optima[count].weights.mean(axis=0), np.nan]
         table[f"published_weight_{count}"] = [published.WEIGHTS[count].get(name, np.nan) for name in names]
-    mixtures = [(count, found.evidence, *row) for count, found in optima.items() for row in found.weights]
+    mixtures = [
+        {"labels": count, "evidence": found.evidence, **dict(zip(MODELS, weights, strict=True))}
+        for count, found in optima.items()
+        for weights in found.weights
+    ]
     decks = [(make(count), count) for make in (moons, grid, permuted) for count in LABELS]
-    twins = [(f"{deck.name}/{count}", *_agreement(kernels(deck, chosen), deck)) for deck, count in decks]
+    twins = [
+        {"cards": f"{deck.name}/{count}", **_agreement(kernels(deck, chosen), deck)} for deck, count in decks
+    ]
     tables = {
         "evidence": table,
-        "optima": pd.DataFrame(mixtures, columns=["labels", "evidence", *MODELS]),
-        "twins": pd.DataFrame(twins, columns=["cards", *MODELS]),
+        "optima": pd.DataFrame(mixtures),
+        "twins": pd.DataFrame(twins),
         "hyperparameters": sensitivity,
     }
     return Selection(chosen, optima, tables)
@@ -75,7 +80,7 @@ def _outcome(setting: Hyperparameters) -> dict[str, float]:
     row: dict[str, float] = setting._asdict()
     # The moons' cards and graph are the same however many are labelled.
     matrices = kernels(moons(2), setting)
-    row["agreement"] = min(min(_agreement(matrices, moons(count))) for count in LABELS)
+    row["agreement"] = min(min(_agreement(matrices, moons(count)).values()) for count in LABELS)
     for count in LABELS:
         values = dict(zip(MODELS, evidence(*_labelled(matrices, moons(count))), strict=True))
         row[f"graph_{count}"] = values.pop(GRAPH)
@@ -88,8 +93,9 @@ def _labelled(matrices: Array, deck: Deck) -> tuple[Array, Labels]:
     return matrices[:, known[:, None], known], deck.labels[known]
 
 
-def _agreement(matrices: Array, deck: Deck) -> list[float]:
-    return [
-        accuracy(twin_classes(kernel, deck.labels), classes, deck)
-        for kernel, classes in zip(matrices, predictions(deck).values(), strict=True)
-    ]
+def _agreement(matrices: Array, deck: Deck) -> dict[str, float]:
+    """The share of cards on which each model and its twin agree."""
+    return {
+        model: accuracy(twin_classes(kernel, deck.labels), classes, deck)
+        for kernel, (model, classes) in zip(matrices, predictions(deck).items(), strict=True)
+    }

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analysis.findings import View
 from analysis.manifold.agreement import OTHER
 from analysis.manifold.published import OTHER_WEIGHTS
-from analysis.wording import listed
+from analysis.writing.report import View
 from experiment.learners.manifold import MODELS
+from plumbing.english import listed
 
 _MODELS = {model: model.replace("-", " ").capitalize().replace(" l", " L") for model in MODELS}
 _CELL = {"condition": "Condition", "m": "m"}

@@ -1,7 +1,5 @@
 """A batch, read: the sessions of one paradigm, each once, and all their events."""
 
-import os
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,24 +8,16 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from analysis.problems import NothingToScore, Problems
-from analysis.reading import choose, membership
-from analysis.reading.blocks import as_logged
-from analysis.reading.copies import each_once
-from analysis.reading.discover import discover
-from analysis.reading.files import FileReader
-from analysis.reading.options import ColumnMap
-from analysis.reading.session_data import SessionData, TableReader
+from analysis.reading.discover import FoundFiles
+from analysis.reading.exports import SHARED_ID, export_folder
+from analysis.reading.problems import NothingToScore, Problems
+from analysis.reading.session_data import NO_END, SessionData
 from analysis.reading.sidecar import Sidecar
-from analysis.wording import listed, printable
-from experiment.paradigms.registry import PARADIGMS
-from experiment.roster.marks import Marks
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.progress import Progress, silent
+from plumbing.english import printable
 
 _ENDINGS = {
     "stopped": " The session was stopped.",
-    "no end": " The log has no end row: it was cut short, or copied while it ran.",
+    NO_END: " The log has no end row: it was cut short, or copied while it ran.",
 }
 
 
@@ -51,6 +41,8 @@ class Batch:
     sidecars: dict[str, Sidecar]
     studies: list[Path] = field(default_factory=list)
     """The study folders that the paths are in, or that lie under them."""
+    exports: list[Path] = field(default_factory=list)
+    """The BIDS exports that some of the sessions were read from."""
     left_out: set[str] = field(default_factory=set)
     """The sessions that could not be scored. They stay in `sessions` and `events`."""
 
@@ -59,8 +51,8 @@ class Batch:
         return bool((self.sessions["source"] == "simulated").all())
 
     @property
-    def told(self) -> list[str]:
-        """The columns of `sessions` with what participants told of themselves."""
+    def field_columns(self) -> list[str]:
+        """The columns of `sessions` with what participants field_columns of themselves."""
         return [name for name in self.sessions if name.startswith(("field_", "interview_"))]
 
     def require_scored(self) -> None:
@@ -70,6 +62,17 @@ class Batch:
     def sidecar(self, session: str) -> dict[str, Any]:
         """The session's whole .json, with its plan and settings; empty if there is none."""
         return self.sidecars[session].whole()
+
+    def settings_of(self, rows: pd.DataFrame) -> dict[str, Any]:
+        """The settings that these rows' sessions ran under, by the first of them that has a .json; else empty."""
+        record = next(filter(None, map(self.sidecar, rows["session"].unique())), {})
+        settings = record.get("settings")
+        return settings if isinstance(settings, dict) else {}
+
+    def design_of(self, rows: pd.DataFrame) -> dict[str, int]:
+        """The [design] of the study that these rows' sessions ran in; empty if it is not recorded."""
+        design = self.settings_of(rows).get("design")
+        return design if isinstance(design, dict) else self.sidecars[rows["session"].iloc[0]].design
 
     def leave_out(self, session: str, reason: str) -> None:
         """Report that a session cannot be scored. `reason` follows "Participant X: "."""
@@ -83,58 +86,29 @@ class Batch:
         report(who["file"], f"Participant {who['participant']}: {reason}")
 
 
-def read_batch(
-    paths: Sequence[Path],
-    read_table: TableReader,
-    column_map: ColumnMap | None = None,
-    paradigm: str | None = None,
-    progress: Progress = silent,
-    not_answers: Collection[Path] = (),
-) -> Batch:
-    """The sessions under these paths. Raises UserError only if a path does not exist or no session is found.
-
-    `not_answers` are files that are known to hold something else, and are passed over if they lie among the paths.
-    """
-    if paradigm is not None and paradigm not in PARADIGMS:
-        raise UserError(f"There is no paradigm {paradigm!r}. {suggest(paradigm, PARADIGMS)}")
-    problems = Problems()
-    found = discover(paths, problems)
-    for other in filter(os.path.exists, not_answers):
-        found.tables = [
-            table
-            for table in found.tables
-            if table.name.casefold() != other.name.casefold() or not table.samefile(other)
-        ]
-    marks = Marks.of(sorted(found.studies))
-    withdrawn = marks.withdrawn
-    entries = FileReader(read_table, column_map or ColumnMap(), problems).read(found.tables, progress)
-    entries = as_logged(entries)
-    known = {entry.identity["session"] for entry in entries}
-    choose.report_lone_sidecars(found.sidecars, found.tables, known, withdrawn, problems)
-    membership.report_missing_logs(found, problems)
-    entries = membership.apply_marks(entries, found.studies, marks, problems)
-    entries = each_once(choose.one_kind(entries, paradigm, problems), problems)
-    if not entries:
-        raise NothingToScore(f"No session was found in {listed(paths, 'or')}.", problems, found.tables)
-
+def batch_of(entries: list[SessionData], found: FoundFiles, problems: Problems, withdrawn: int) -> Batch:
+    """The batch of these sessions, which are of one experiment and each there once. It empties `entries`."""
     entries.sort(key=lambda entry: (_natural(entry.identity["participant"]), entry.identity["session"]))
     for entry in entries:
-        for doubt in entry.doubts:
-            problems.warning(entry.file, doubt)
+        for warning in entry.warnings:
+            problems.warning(entry.file, warning)
     sessions = _sessions(entries)
-    sessions["shared_id"] = _shared_ids(sessions, problems)
+    sessions[SHARED_ID] = _shared_ids(sessions, problems) | np.array(
+        [SHARED_ID in entry.sidecar.texts for entry in entries]
+    )
+    paradigm = entries[0].identity["paradigm"]
     sidecars = {entry.identity["session"]: entry.sidecar for entry in entries}
-    first = entries[0].identity
-    withdrawals = 0 if first["source"] == "simulated" else len(withdrawn)
+    exports = sorted({export_folder(entry.file) for entry in entries if entry.is_exported})
     return Batch(
-        first["paradigm"],
-        sessions,
-        _events(entries),
-        problems,
-        found.tables,
-        withdrawals,
-        sidecars,
-        sorted(found.studies),
+        paradigm=paradigm,
+        sessions=sessions,
+        events=_events(entries),
+        problems=problems,
+        files=found.tables,
+        withdrawn=withdrawn,
+        sidecars=sidecars,
+        studies=sorted(found.studies),
+        exports=exports,
     )
 
 
@@ -149,7 +123,7 @@ def _sessions(entries: list[SessionData]) -> pd.DataFrame:
         {
             **entry.identity,
             "file": printable(entry.file),
-            "status": entry.status or ("no end" if entry.is_log else ""),
+            "status": entry.status,
             "excluded": bool(entry.exclusion),
             "exclusion_reason": entry.exclusion,
             "stimuli_note": entry.sidecar.texts.get("stimuli_note", ""),

@@ -86,6 +86,6 @@ def _joined(blocks: Mapping[int, SessionData], not_fields: set[str]) -> SessionD
         identity=identity,
         events=events_of(identity["paradigm"], rows),
         fields={name: value for each in own for name, value in each.fields.items() if name not in not_fields},
-        doubts=[doubt for each in own for doubt in each.doubts],
+        warnings=[warning for each in own for warning in each.warnings],
         block="",
     )

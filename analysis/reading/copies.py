@@ -3,10 +3,10 @@
 import hashlib
 from collections import Counter
 
-from analysis.problems import Problems
-from analysis.reading.membership import is_exported
+from analysis.reading.exports import export_folder
+from analysis.reading.problems import Problems
 from analysis.reading.session_data import SessionData
-from stimuli.support.tables import parse_number
+from plumbing.tables import parse_number
 
 
 def each_once(entries: list[SessionData], problems: Problems) -> list[SessionData]:
@@ -44,15 +44,15 @@ def each_once(entries: list[SessionData], problems: Problems) -> list[SessionDat
 
 def _without_exported_twins(entries: list[SessionData], problems: Problems) -> list[SessionData]:
     """Drop each exported session that is also there as it was logged, or in an earlier export."""
-    if not any(map(is_exported, entries)):
+    if not any(entry.is_exported for entry in entries):
         return entries
     originals: dict[str, SessionData] = {}
     kept = []
-    for entry in sorted(entries, key=is_exported):
+    for entry in sorted(entries, key=lambda entry: entry.is_exported):
         original = originals.setdefault(_answers(entry, "onset", "rt"), entry)
         # Two people in one export can be alike, if they came from a table without times.
-        is_apart = original.file.parent.parent.parent != entry.file.parent.parent.parent
-        if original is not entry and is_exported(entry) and (is_apart or not is_exported(original)):
+        is_apart = export_folder(original.file) != export_folder(entry.file)
+        if original is not entry and entry.is_exported and (is_apart or not original.is_exported):
             problems.note(entry.file, f"An export of {original.file}. Counted once.")
         else:
             kept.append(entry)
@@ -104,7 +104,7 @@ def _reconcile(form: SessionData, second: SessionData, problems: Problems) -> No
 
 
 def _best_copy(copies: list[SessionData], problems: Problems) -> SessionData | None:
-    best, *others = sorted(copies, key=lambda e: (not e.verified, -e.events.num_rows, len(e.doubts)))
+    best, *others = sorted(copies, key=lambda e: (not e.verified, -e.events.num_rows, len(e.warnings)))
     differing = [other for other in others if not _is_start_of(other, best)]
     if differing and (not best.verified or any(other.verified for other in differing)):
         for copy in copies:

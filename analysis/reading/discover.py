@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from analysis.problems import Problems
+from analysis.reading.problems import Problems
 from experiment.study.contents import Contents, is_study
-from stimuli.support.errors import UserError
-from stimuli.support.tables import TABLE_SUFFIXES
-
-__all__ = ["FoundFiles", "discover", "is_study"]
+from plumbing.errors import UserError
+from plumbing.tables import TABLE_SUFFIXES
 
 
 @dataclass
@@ -24,8 +22,11 @@ class FoundFiles:
     """Those that were read from top to bottom, and so should have yielded all their sessions."""
 
 
-def discover(paths: Iterable[Path], problems: Problems) -> FoundFiles:
-    """The tables and .json files under the paths. Whatever else is there is noted in `problems`."""
+def discover(paths: Iterable[Path], problems: Problems, not_answers: Iterable[Path] = ()) -> FoundFiles:
+    """The tables and .json files under the paths. Whatever else is there is noted in `problems`.
+
+    `not_answers` are files that are known to hold something else, and are passed over if they lie among the paths.
+    """
     found, contents = FoundFiles(), Contents()
     for path in paths:
         if not os.path.exists(path):
@@ -43,7 +44,14 @@ def discover(paths: Iterable[Path], problems: Problems) -> FoundFiles:
         problems.left_out(folder, f"The folder cannot be read ({reason}).")
     for folder in contents.exports:
         problems.note(folder, "A BIDS export, which would repeat the sessions. Give its own path to read it.")
+    for other in filter(os.path.exists, not_answers):
+        found.tables = [table for table in found.tables if not _is_same_file(table, other)]
     return found
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    """Names are compared first, which spares a look at the disk for each of thousands of logs."""
+    return first.name.casefold() == second.name.casefold() and first.samefile(second)
 
 
 def _sort(path: Path, found: FoundFiles, problems: Problems) -> None:

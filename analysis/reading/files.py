@@ -5,17 +5,18 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from analysis.problems import Problems
+from analysis.reading.exports import Export, export_folder, is_export_file
 from analysis.reading.logs import CUT_OFF, LoadedFile, sessions_of
 from analysis.reading.options import ColumnMap, OptionEffects, option
+from analysis.reading.problems import Problems
 from analysis.reading.session_data import SessionData, Table, TableReader, UnrelatedTable, schema
 from analysis.reading.sidecar import Sidecar, read_sidecar
 from experiment.log import bulk
 from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import logs_in, without_cut_line
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress
-from stimuli.support.tables import read_bytes
+from plumbing.errors import UserError
+from plumbing.progress import Progress
+from plumbing.tables import read_bytes
 
 _JOINED_BYTES = 4_000_000
 _LONG_REFUSAL = 200
@@ -30,6 +31,7 @@ class FileReader:
     problems: Problems
     _effects: OptionEffects = field(default_factory=OptionEffects)
     _refused: dict[str, Path] = field(default_factory=dict)
+    _exports: dict[Path, Export] = field(default_factory=dict)
 
     def read(self, paths: list[Path], progress: Progress) -> list[SessionData]:
         """The sessions in these files. Options that had no effect on any of them are reported."""
@@ -62,18 +64,25 @@ class FileReader:
         except UserError as error:
             self.problems.left_out(path, str(error))
             return None
+        sidecar, warnings = Sidecar(), []
         try:
-            sidecar, doubts = read_sidecar(path.with_suffix(".json")), []
+            sidecar = self._sidecar(path)
         except UserError as error:
-            sidecar = Sidecar()
-            # A BIDS export has no such file to lose.
-            lost = not path.name.endswith("_beh.tsv")
-            doubts = [
+            warnings.append(
                 f"Its .json {error}, so it has no interview, fields or checksum. The answers are used."
-            ] * lost
+            )
         whole = without_cut_line(data)
-        doubts += [CUT_OFF] * (len(whole) < len(data))
-        return LoadedFile(path, whole, hashlib.sha256(data).hexdigest(), sidecar, doubts)
+        if len(whole) < len(data):
+            warnings.append(CUT_OFF)
+        return LoadedFile(path, whole, hashlib.sha256(data).hexdigest(), sidecar, warnings)
+
+    def _sidecar(self, path: Path) -> Sidecar:
+        if not is_export_file(path):
+            return read_sidecar(path.with_suffix(".json"))
+        folder = export_folder(path)
+        if folder not in self._exports:
+            self._exports[folder] = Export.read(folder)
+        return self._exports[folder].sidecar(path)
 
     def _read_closely(self, file: LoadedFile) -> list[SessionData]:
         """The sessions in any file but an unchanged log, read cell by cell."""
@@ -85,14 +94,14 @@ class FileReader:
         except UserError as error:
             complain(file.path, str(error))
             return []
-        if encoding and "" in parsed.sheets and (parsed.note or not file.data.startswith(OPENING)):
+        if encoding and "" in parsed.worksheets and (parsed.note or not file.data.startswith(OPENING)):
             self._effects.met.add(option("encoding", encoding))
-        sheets = {name: rows for name, rows in parsed.sheets.items() if any(rows)}
+        sheets = {name: rows for name, rows in parsed.worksheets.items() if any(rows)}
         sessions, unrelated = [], {}
         for name, rows in sheets.items():
             table = Table(file.path, rows, name if len(sheets) > 1 else "", self.column_map, self._effects)
             try:
-                sessions += self._read_sheet(table, file)
+                sessions += self._read_worksheet(table, file)
             except UnrelatedTable as error:
                 unrelated[name] = str(error)
             except UserError as error:
@@ -114,7 +123,7 @@ class FileReader:
             return refusal
         return f"{refusal.partition('. ')[0]}. The cure is as for {first}."
 
-    def _read_sheet(self, table: Table, file: LoadedFile) -> list[SessionData]:
+    def _read_worksheet(self, table: Table, file: LoadedFile) -> list[SessionData]:
         if (logs := logs_in(file.path, table.rows, file.sidecar.texts)) is not None:
             return sessions_of(logs, table, file, self.problems)
         found = self.read_table(table, self.problems)

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from analysis.problems import Problems
-from analysis.reading.session_data import UNKNOWN, SessionData, Table, events_of, schema
+from analysis.reading.exports import is_export_file
+from analysis.reading.problems import Problems
+from analysis.reading.session_data import NO_END, UNKNOWN, SessionData, Table, events_of, schema
 from analysis.reading.sidecar import Sidecar
 from experiment.log import bulk
 from experiment.log.columns import FORMAT, IDENTITY, Value
 from experiment.log.parsing import OPENING
 from experiment.log.reader import Log
 from experiment.paradigms.registry import PARADIGMS
-from stimuli.support.errors import UserError
-from stimuli.support.tables import parse_number
+from plumbing.errors import UserError
+from plumbing.tables import parse_number
 
 CUT_OFF = "Its last line is cut off and was ignored."
 
@@ -28,7 +29,7 @@ class LoadedFile:
     data: bytes
     checksum: str
     sidecar: Sidecar
-    doubts: list[str]
+    warnings: list[str]
 
     @property
     def edited(self) -> bool:
@@ -45,14 +46,20 @@ class LoadedFile:
         return None
 
     def session(self, log: bulk.TypedLog) -> SessionData:
+        status = log.status or NO_END
+        if is_export_file(self.path) and self.sidecar.texts:
+            # A session from paper or from a table has no end row, and was not cut short.
+            status = self.sidecar.texts.get("status", "")
         return SessionData(
             self.path,
-            *log,
+            log.identity,
+            log.events,
+            status,
             is_log=True,
             sidecar=self.sidecar,
             fields=self.sidecar.fields,
             checksum=self.checksum,
-            doubts=list(self.doubts),
+            warnings=list(self.warnings),
         )
 
 
@@ -68,9 +75,10 @@ def sessions_of(logs: Sequence[Log], table: Table, file: LoadedFile, problems: P
             problems.left_out(table.file, str(error))
             continue
         session.exclusion = log.rows[0]["exclusion"]
-        session.doubts += [CUT_OFF] * log.cut_off
+        if log.cut_off:
+            session.warnings.append(CUT_OFF)
         if file.edited:
-            session.doubts.append(
+            session.warnings.append(
                 "It was changed or saved again after the session: its checksum differs. Used as it is."
             )
         sessions.append(session)

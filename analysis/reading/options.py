@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from analysis.problems import Problems
-from analysis.wording import count
+from analysis.reading.problems import Problems
+from plumbing.english import count
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,18 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from analysis.problems import Problems
-from analysis.reading.options import ColumnMap as ColumnMap
-from analysis.reading.options import OptionEffects
+from analysis.reading.exports import is_export_file
+from analysis.reading.options import ColumnMap, OptionEffects
+from analysis.reading.problems import Problems
 from analysis.reading.sidecar import Sidecar
 from experiment.log.bulk import event_schema
 from experiment.log.columns import Value
 from experiment.paradigms import registry
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 UNKNOWN = "unknown"
+NO_END = "no end"
+"""The status of a log that was cut short."""
 
 
 class UnrelatedTable(UserError):
@@ -28,13 +30,13 @@ class Table:
 
     file: Path
     rows: list[list[str]]
-    sheet: str = ""
+    worksheet: str = ""
     column_map: ColumnMap = field(default_factory=ColumnMap)
     effects: OptionEffects = field(default_factory=OptionEffects)
 
     def where(self, row: int) -> str:
         """A row's place, to open a sentence with."""
-        return f"Sheet {self.sheet!r}, row {row}" if self.sheet else f"Row {row}"
+        return f"Sheet {self.worksheet!r}, row {row}" if self.worksheet else f"Row {row}"
 
 
 @dataclass
@@ -45,17 +47,22 @@ class SessionData:
     identity: dict[str, str]
     events: pa.Table
     status: str = ""
-    """As a log's end row has it."""
+    """As a log's end row has it, or NO_END. It is empty for a table of answers."""
     is_log: bool = False
     sidecar: Sidecar = field(default_factory=Sidecar)
     fields: dict[str, str] = field(default_factory=dict)
     checksum: str = ""
-    doubts: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     """Warnings, given only if this copy is the one that is used."""
     exclusion: str = ""
     arm: str = ""
     block: str = ""
     """As the table names it, if this is one block of a session whose other blocks are entries of their own."""
+
+    @property
+    def is_exported(self) -> bool:
+        """Whether it was read from one of our BIDS exports."""
+        return self.is_log and is_export_file(self.file)
 
     @property
     def verified(self) -> bool:

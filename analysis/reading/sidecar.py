@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analysis.wording import printable
-from stimuli.support.errors import UserError
-from stimuli.support.tables import read_bytes
+from plumbing.english import printable
+from plumbing.errors import UserError
+from plumbing.tables import read_bytes
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class Sidecar:
     texts: dict[str, str] = field(default_factory=dict)
     fields: dict[str, str] = field(default_factory=dict)
     interview: dict[str, str] = field(default_factory=dict)
+    design: dict[str, int] = field(default_factory=dict)
+    """The study's [design], for a session that has no .json to tell it."""
 
     def whole(self) -> dict[str, Any]:
         if self.origin is None:

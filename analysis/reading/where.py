@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 from analysis.reading.options import option
 from analysis.reading.session_data import Table
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.headers import Header, heading
-from stimuli.support.tables import from_text, parse_number
+from plumbing.errors import UserError, suggest
+from plumbing.headers import Header, heading
+from plumbing.tables import from_text, parse_number
 
 NumberedRow = tuple[int, list[str]]
 
@@ -48,20 +48,22 @@ def chosen_rows(table: Table, header: Header, aliases: Mapping[str, int]) -> lis
         if body and not rows:
             shown = ", ".join(repr(cell[:40]) for cell in list(cells)[:_VALUES_SHOWN])
             more = " and more" if len(cells) > _VALUES_SHOWN else ""
-            raise UserError(f"{_sheet(table)}{typed} leaves no row. That column holds {shown}{more}.")
+            raise UserError(
+                f"{_worksheet_prefix(table)}{typed} leaves no row. That column holds {shown}{more}."
+            )
     return rows
 
 
 def _column(table: Table, header: Header, name: str, aliases: Mapping[str, int], typed: str) -> int:
     if header.repeated([heading(name)]):
-        raise UserError(f"{_sheet(table)}{typed} names two columns. Rename one.")
+        raise UserError(f"{_worksheet_prefix(table)}{typed} names two columns. Rename one.")
     if heading(name) in header.names:
         return header.names.index(heading(name))
     if heading(name) in aliases:
         return aliases[heading(name)]
     hint = suggest(name, filter(None, header.names))
-    raise UserError(f"{_sheet(table)}{typed} names a column that the table lacks. {hint}")
+    raise UserError(f"{_worksheet_prefix(table)}{typed} names a column that the table lacks. {hint}")
 
 
-def _sheet(table: Table) -> str:
-    return f"Sheet {table.sheet!r}: " if table.sheet else ""
+def _worksheet_prefix(table: Table) -> str:
+    return f"Sheet {table.worksheet!r}: " if table.worksheet else ""

@@ -7,29 +7,31 @@ import pandas as pd
 from scipy import special
 
 from analysis.reading.session_data import UNKNOWN
-from analysis.series import GROUP
-from analysis.statistics import ALPHA, NAN, exact_interval
+from analysis.sample.series import GROUP
+from analysis.statistics.intervals import ALPHA, NAN, exact_interval
 from analysis.zhu2009 import published
-from analysis.zhu2009.cells import CELL
-from analysis.zhu2009.people import has_blocks
-from analysis.zhu2009.scores import WHO
-from analysis.zhu2009.studies import OWN
-from analysis.zhu2009.supplied import PAPER
+from analysis.zhu2009.arrays import OWN
+from analysis.zhu2009.complexity import CELL
+from analysis.zhu2009.importing.supplied import PAPER
+from analysis.zhu2009.scores import WHO, block_column
 from analysis.zhu2009.theory import bound, cautious_bound
 from experiment.paradigms.zhu2009.settings import NOISE
 
 _COLUMNS = [
-    *(
-        "train_error",
-        "test_error",
-        "complexity",
-        "complexity_source",
-        "delta",
-        "bound",
-        "holds",
-        "vacuous",
-    ),
-    *("test_items", "test_error_low", "test_error_high", "overfitting", "cautious_bound", "cautious_holds"),
+    "train_error",
+    "test_error",
+    "complexity",
+    "complexity_source",
+    "delta",
+    "bound",
+    "holds",
+    "vacuous",
+    "test_items",
+    "test_error_low",
+    "test_error_high",
+    "overfitting",
+    "cautious_bound",
+    "cautious_holds",
     *("note", "excluded", "session", *GROUP),
 ]
 
@@ -65,7 +67,7 @@ def bounds(blocks: pd.DataFrame, own: pd.DataFrame, supplied: pd.DataFrame, delt
         table["test_wrong"], table["test_items"]
     )
     table["overfitting"] = table["test_error"] - table["train_error"]
-    columns = [*WHO, *["block"] * has_blocks(blocks), *_COLUMNS]
+    columns = [*WHO, *block_column(blocks), *_COLUMNS]
     return table[columns].sort_values([*GROUP[:2], "protocol", *WHO[1:]], kind="stable", ignore_index=True)
 
 
@@ -79,7 +81,9 @@ def _choose(cell: Any, own: pd.DataFrame, supplied: pd.DataFrame) -> ChosenCompl
             usable = usable[same]
     if len(usable) == 1:
         row = usable.iloc[0]
-        return ChosenComplexity(row["complexity"], row["m"] or NAN, row["origin"], _doubt(cell, row))
+        return ChosenComplexity(
+            row["complexity"], row["m"] or NAN, row["origin"], _why_it_may_not_apply(cell, row)
+        )
 
     near = own[(own["domain"] == cell.domain) & (own["n"] == cell.n)]
     unlike = near[GROUP] != [getattr(cell, name) for name in GROUP]
@@ -99,7 +103,7 @@ def _choose(cell: Any, own: pd.DataFrame, supplied: pd.DataFrame) -> ChosenCompl
     return ChosenComplexity(note=f"No bound: {why}")
 
 
-def _doubt(cell: Any, row: pd.Series) -> str:
+def _why_it_may_not_apply(cell: Any, row: pd.Series) -> str:
     """Why a supplied R may not apply to this cell; empty if nothing speaks against it."""
     about = f"The {'published' if row['origin'] == PAPER else 'supplied'} R for {cell.domain}"
     if row["origin"] == PAPER and published.same_stimuli(cell.stimulus_set):
@@ -129,7 +133,8 @@ def overfitting(table: pd.DataFrame) -> pd.DataFrame:
         overfitting_bound=("allowed", "mean"),
     ).reset_index()
     summary["published"] = [
-        published.OVERFITTING.get(key, np.nan) for key in zip(summary["domain"], summary["n"], strict=True)
+        published.value_for(published.OVERFITTING, row.domain, row.stimulus_set, row.n)
+        for row in summary.itertuples()
     ]
     df, se = (summary["m"] - 1).astype(float), summary["se"].where(summary["se"] > 1e-12).astype(float)
     margin, t = special.stdtrit(df, 1 - ALPHA / 2) * se, summary["overfitting"] / se

@@ -1,20 +1,34 @@
-"""The paper's five observations, judged on one series and put into words. decisions.py has the rules."""
+"""The paper's five observations: what each says, what it needs, and how its verdict is worded.
 
-from collections.abc import Collection, Iterable
+decisions.py has the tests that decide them.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.findings import Finding
-from analysis.series import domain_names
-from analysis.statistics import ALPHA, Contrast, exact_interval
-from analysis.verdicts import MIN_PEOPLE, NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Judgement, verdict
-from analysis.wording import count, listed, number, p_is, t_test, with_interval
+from analysis.sample.series import domain_names
+from analysis.statistics.claims import (
+    NOT_SUPPORTED,
+    SUPPORTED,
+    TOO_LITTLE,
+    Claim,
+    Judgement,
+    verdict,
+)
+from analysis.statistics.intervals import ALPHA, exact_interval
+from analysis.statistics.significance import Contrast
+from analysis.writing.wording import number, p_is, t_test, with_interval
 from analysis.zhu2009 import decisions, published
+from analysis.zhu2009.arrays import Curve, ScoreArrays, mean_ceiling
+from analysis.zhu2009.decisions import GAP_ALPHA, LARGEST_SMALL_N, MIN_BOUNDS
 from analysis.zhu2009.estimates import Estimates
-from analysis.zhu2009.observations import OBSERVATIONS, testable
-from analysis.zhu2009.overview import at_each_n
-from analysis.zhu2009.studies import Curve, mean_ceiling
-from experiment.paradigms.zhu2009.settings import Condition
+from analysis.zhu2009.findings import at_each_n
+from analysis.zhu2009.theory import MAX_FIT
+from experiment.paradigms.zhu2009.settings import NOISE, Condition
+from plumbing.english import count, listed
 
 _NO_NOISE_LEARNING = (
     " No cell's accuracy is above guessing at p < .001, so nothing is claimed about learning."
@@ -22,57 +36,12 @@ _NO_NOISE_LEARNING = (
 _NO_RULE_LEARNING = (
     " Accuracy on the studied items is not above guessing at p < .001, so this says nothing about learning."
 )
-_SHOWN_IN = (
-    (("trends",), ("complexity",)),
-    (("comparisons",), ("complexity",)),
-    (("complexity",), ()),
-    ((), ("bounds",)),
-    (("overfitting",), ("overfitting",)),
-)
-
-
-def claims(found: Estimates) -> list[Finding]:
-    """A finding for each observation that the design can test, under the paper's number for it."""
-    return [
-        Finding(
-            f"{index + 1}. {OBSERVATIONS[index].claim}",
-            judged.evidence,
-            judged.verdict,
-            OBSERVATIONS[index].published,
-            details=at_each_n(found.domains.query("first == 'word' and second == 'shape'")) * (index == 1),
-            tables=_SHOWN_IN[index][0],
-            plots=_SHOWN_IN[index][1],
-        )
-        for index, judged in enumerate(judgements(found))
-        if judged
-    ]
-
-
-def judgements(found: Estimates) -> list[Judgement | None]:
-    """The verdict on each observation; None where the design cannot test it."""
-    people, bounds = found.people, found.bounds.dropna(subset="complexity")
-    run = people[["domain", "task", "n"]].drop_duplicates().itertuples(index=False)
-    others = {curve[0] for curve in domain_names(people) if not published.is_papers_domain(*curve)}
-    can = testable(
-        {*found.designed, *(Condition(*row) for row in run)},
-        {"word", "shape"} - others,
-        set(bounds[["domain", "n"]].drop_duplicates().itertuples(index=False, name=None)),
-    )
-    judges = (_falls_with_n, _word_exceeds_shape, _large_but_limited, _bound_holds, _overfitting_grows)
-    return [
-        (judge(found) or _too_few(observation.needs)) if is_testable else None
-        for judge, observation, is_testable in zip(judges, OBSERVATIONS, can, strict=True)
-    ]
-
-
-def _too_few(needs: str) -> Judgement:
-    return Judgement(TOO_LITTLE, f"This needs {needs}, with at least {MIN_PEOPLE} people in each cell.")
 
 
 def _apa(test: Contrast, effect_size: bool = True) -> str:
     """As in "0.36, 95% CI [0.15, 0.57], t(41.2) = 3.46, p = .001, g = 0.88"."""
-    estimate, low, high, t, df, p, g = (float(value[0]) for value in test)
-    size = f", g = {number(g)}" * (effect_size and not np.isnan(g))
+    estimate, low, high, t, df, p, g = test.of_one_study()
+    size = f", g = {number(g)}" if effect_size and not np.isnan(g) else ""
     return f"{with_interval(estimate, low, high)}, {t_test(t, df, p)}{size}"
 
 
@@ -91,7 +60,7 @@ def _rules_out(effects: Iterable[str]) -> str:
 
 
 def _about_noise(found: Estimates, supported: bool, evidence: str, ruled_out: Iterable[str]) -> Judgement:
-    if not decisions.learned_noise(found.study)[0]:
+    if not decisions.learned_noise(found.arrays)[0]:
         evidence += _NO_NOISE_LEARNING
     return Judgement(verdict(supported), evidence + ("" if supported else _rules_out(ruled_out)))
 
@@ -104,7 +73,7 @@ def _unjudged(found: Estimates, covered: Collection[Curve]) -> str:
 
 
 def _falls_with_n(found: Estimates) -> Judgement | None:
-    if not (decided := decisions.falls_with_n(found.study)):
+    if not (decided := decisions.falls_with_n(found.arrays)):
         return None
     names, trends = domain_names(found.people), decided.trends
     parts = "; ".join(f"for {names[curve]}, b = {_apa(trend)}" for curve, trend in trends.items())
@@ -116,21 +85,23 @@ def _falls_with_n(found: Estimates) -> Judgement | None:
 
 
 def _word_exceeds_shape(found: Estimates) -> Judgement | None:
-    if not (decided := decisions.word_exceeds_shape(found.study)):
+    if not (decided := decisions.word_exceeds_shape(found.arrays)):
         return None
     names, sentences, ruled_out = domain_names(found.people), [], []
     for pair, test in decided.differences.items():
-        sizes = decisions.compared_at(found.study, pair)
+        sizes = decisions.compared_at(found.arrays, pair)
         where = f"{'Averaged over' if len(sizes) > 1 else 'At'} n = {listed(sizes)}"
         sentences.append(f"{where}, {names[pair[0]]} minus {names[pair[1]]} was {_apa(test)}.")
         if untested := [n for n in published.COMPARED_AT if n not in sizes]:
             sentences.append(f"This says nothing of n = {listed(untested, 'or')}.")
         ruled_out.append(_beyond(test, f"advantage for {names[pair[0]]}"))
-    return _about_noise(found, decided.supported[0], " ".join(sentences), ruled_out)
+    each_n = found.domains[(found.domains["first"] == "word") & (found.domains["second"] == "shape")]
+    judgement = _about_noise(found, decided.supported[0], " ".join(sentences), ruled_out)
+    return judgement._replace(details=at_each_n(each_n))
 
 
 def _large_but_limited(found: Estimates) -> Judgement | None:
-    if not (decided := decisions.large_but_limited(found.study)):
+    if not (decided := decisions.large_but_limited(found.arrays)):
         return None
     names, rows = domain_names(found.people), found.cells.set_index(["domain", "stimulus_set", "n"])
     parts, ruled_out = [], []
@@ -141,8 +112,10 @@ def _large_but_limited(found: Estimates) -> Judgement | None:
             f"guessing gives {number(row.chance_floor)} (exact {p_is(row.p_guessing)}) and perfect memory "
             f"{number(mean_ceiling(cell.ceiling, cell.n)[0])}."
         )
-        below, above = (f"under {number(row.ci_low)}", f"over {number(row.ci_high)}" * bool(row.ci_high < 2))
-        ruled_out.append(f"an R for {name} {listed(filter(None, (below, above)), 'or')}")
+        outside = f"under {number(row.ci_low)}"
+        if row.ci_high < MAX_FIT:
+            outside += f" or over {number(row.ci_high)}"
+        ruled_out.append(f"an R for {name} {outside}")
     evidence = " ".join(parts) + _unjudged(found, [cell.curve for cell in decided.cells])
     if not decided.imperfect[0]:
         evidence += " The mistakes do not show that memory is short of perfect in every domain."
@@ -150,7 +123,7 @@ def _large_but_limited(found: Estimates) -> Judgement | None:
 
 
 def _bound_holds(found: Estimates) -> Judgement:
-    if not (tally := decisions.bound_holds(found.study)):
+    if not (tally := decisions.bound_holds(found.arrays)):
         return Judgement(TOO_LITTLE, "No session has both a bound and a test error.")
     informative, failures, p = int(tally.informative[0]), int(tally.failures[0]), float(tally.p[0])
     evidence = (
@@ -177,12 +150,13 @@ def _bound_holds(found: Estimates) -> Judgement:
     evidence += (
         f" With a guesser's R in place of ours, {at_floor:,} of the {tally.bounds:,} would have failed"
     )
-    loose = ", so this is no evidence for the value of R" * (at_floor <= found.delta * tally.bounds + 0.5)
-    return Judgement(SUPPORTED, f"{evidence}{loose}.")
+    if at_floor <= found.delta * tally.bounds + 0.5:
+        evidence += ", so this is no evidence for the value of R"
+    return Judgement(SUPPORTED, f"{evidence}.")
 
 
 def _overfitting_grows(found: Estimates) -> Judgement | None:
-    decided = decisions.overfitting_grows(found.study)
+    decided = decisions.overfitting_grows(found.arrays)
     if not decided or np.isnan(decided.across.estimate[0]):
         return None
     names = domain_names(found.people)
@@ -205,6 +179,153 @@ def _overfitting_grows(found: Estimates) -> Judgement | None:
         ruled_out.append(_beyond(gap.overfitting.times(sign), f"excess for {higher} over {lower}"))
     if decided.supported[0]:
         return Judgement(SUPPORTED, evidence)
-    return Judgement(
-        NOT_SUPPORTED, evidence + _NO_RULE_LEARNING * (not decided.learned[0]) + _rules_out(ruled_out)
+    if not decided.learned[0]:
+        evidence += _NO_RULE_LEARNING
+    return Judgement(NOT_SUPPORTED, evidence + _rules_out(ruled_out))
+
+
+@dataclass(frozen=True)
+class Design:
+    """What a study runs, as far as that decides which observations it can test."""
+
+    conditions: Collection[Condition]
+    stimulus_sets: Collection[Curve]
+    """Each domain with its stimulus set."""
+    supplied: Collection[tuple[str, int]] = ()
+    """Each domain and n whose R comes from elsewhere."""
+
+    @property
+    def noise_cells(self) -> set[tuple[str, int]]:
+        """Each domain and n that has noise sessions."""
+        return {(each.domain, each.n) for each in self.conditions if each.task == NOISE}
+
+    @property
+    def bounded_cells(self) -> set[tuple[str, int]]:
+        """Each domain and n that has rule sessions, and an R for their bounds."""
+        rules = {(each.domain, each.n) for each in self.conditions if each.task != NOISE}
+        return rules & {*self.noise_cells, *self.supplied}
+
+    def is_papers(self, domain: str) -> bool:
+        """Whether all of the domain's items are like the paper's."""
+        own = [items for name, items in self.stimulus_sets if name == domain] or [""]
+        return all(published.is_papers_domain(domain, items) for items in own)
+
+
+def _has_two_sizes(design: Design) -> bool:
+    sizes = Counter(domain for domain, n in design.noise_cells if n > 1)
+    return any(many > 1 for many in sizes.values())
+
+
+def _has_words_and_shapes(design: Design) -> bool:
+    at_one_n = any({("word", n), ("shape", n)} <= design.noise_cells for n in published.COMPARED_AT)
+    return at_one_n and design.is_papers("word") and design.is_papers("shape")
+
+
+def _has_a_small_n(design: Design) -> bool:
+    return any(1 < n <= LARGEST_SMALL_N for _, n in design.noise_cells)
+
+
+def _has_rules_in_two_domains(design: Design) -> bool:
+    domains = Counter(n for _, n in design.bounded_cells)
+    return any(many > 1 for many in domains.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observation(Claim[Design, Estimates]):
+    """A claim of the 2009 paper. Its test runs on many simulated studies at once, as it does on a real one."""
+
+    rule: str
+    """When it counts as supported, for the manuscript and the preregistration."""
+    test: Callable[[ScoreArrays], decisions.Decision | None]
+    uses_rule_tasks: bool = False
+
+    def chance_of_support(self, studies: ScoreArrays) -> float:
+        """The share of these simulated studies that support it."""
+        decided = self.test(studies)
+        return float(decided.supported.mean()) if decided else 0.0
+
+
+OBSERVATIONS = (
+    Observation(
+        number=1,
+        text="Complexity falls as n grows",
+        published="from 1.60 at n = 5 to 0.29 at n = 40 for shape, and from 1.76 to 0.67 for word, uncorrected.",
+        needs="noise sessions at two values of n in one domain",
+        is_testable=_has_two_sizes,
+        rule="Fit is scaled so that guessing is 0 and the cell's mean ceiling (the fit of perfect memory) is 1. "
+        "Its slope on log₂ n must have a 95% interval below zero in every domain.",
+        test=decisions.falls_with_n,
+        decide=_falls_with_n,
+        tables=("trends",),
+        plots=("complexity",),
+    ),
+    Observation(
+        number=2,
+        text="Complexity is higher for words than for shapes",
+        published="at n = 10, 20 and 40 (t tests, p < .05).",
+        needs="word and shape noise sessions at n = 10, 20 or 40",
+        is_testable=_has_words_and_shapes,
+        rule="Word minus shape, averaged over those of n = 10, 20 and 40 that were run, must have a 95% interval "
+        "above zero.",
+        test=decisions.word_exceeds_shape,
+        decide=_word_exceeds_shape,
+        tables=("comparisons",),
+        plots=("complexity",),
+    ),
+    Observation(
+        number=3,
+        text="Complexity is large, yet short of perfect even for five items",
+        published="1.60 for shape and 1.76 for word at n = 5.",
+        needs=f"noise sessions at an n from 2 to {LARGEST_SMALL_N}",
+        is_testable=_has_a_small_n,
+        rule="At each domain's smallest n, complexity must exceed guessing (exact one-sided p < .025) and lie under "
+        "the ceiling.",
+        test=decisions.large_but_limited,
+        decide=_large_but_limited,
+        tables=("complexity",),
+    ),
+    Observation(
+        number=4,
+        text="Test error stays within the bound",
+        published="for all 40 people at δ = 0.05; 22 of those bounds were above 1.",
+        needs="rule sessions, and an R for their domain and n",
+        is_testable=lambda design: bool(design.bounded_cells),
+        rule=f"At least {MIN_BOUNDS} bounds must be below 1, and so able to fail. No more of them may fail than the "
+        "share δ, rounded to a whole person.",
+        test=decisions.bound_holds,
+        decide=_bound_holds,
+        plots=("bounds",),
+        uses_rule_tasks=True,
+    ),
+    Observation(
+        number=5,
+        text="Overfitting grows with complexity",
+        published="mean overfitting was 0.03, 0.08, 0.16 and 0.40 at R = 0.29, 0.67, 1.60 and 1.76.",
+        needs="rule sessions in two domains at the same n, and an R for each",
+        is_testable=_has_rules_in_two_domains,
+        rule="The slope of overfitting on R across cells must have a 95% interval above zero. Since R varies with "
+        "n, two domains must also differ in R (two-sided p < .05), and the higher must overfit more at the "
+        f"same n (one-sided p < {str(GAP_ALPHA).removeprefix('0')}, with each task as a stratum).",
+        test=decisions.overfitting_grows,
+        decide=_overfitting_grows,
+        tables=("overfitting",),
+        plots=("overfitting",),
+        uses_rule_tasks=True,
+    ),
+)
+
+
+def testable(design: Design) -> list[Observation]:
+    """The observations that this design could test, with enough people."""
+    return [each for each in OBSERVATIONS if each.is_testable(design)]
+
+
+def design_of(found: Estimates) -> Design:
+    """The design of one series: the conditions that it set out to fill, and any others that it has."""
+    run = found.people[["domain", "task", "n"]].drop_duplicates().itertuples(index=False)
+    with_bounds = found.bounds.dropna(subset="complexity")[["domain", "n"]].drop_duplicates()
+    return Design(
+        conditions={*found.designed, *(Condition(row.domain, row.task, row.n) for row in run)},
+        stimulus_sets=list(domain_names(found.people)),
+        supplied=set(with_bounds.itertuples(index=False, name=None)),
     )

@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from analysis.statistics import ALPHA, Contrast, Floats, Ids, contrast
-from analysis.verdicts import LEARNING_ALPHA, MIN_PEOPLE
+from analysis.statistics.claims import LEARNING_ALPHA, MIN_PEOPLE
+from analysis.statistics.intervals import ALPHA, Floats
+from analysis.statistics.significance import Contrast, Ids, contrast
 from analysis.zhu2009 import published
-from analysis.zhu2009.studies import Curve, NoiseScores, RuleScores, Studies, room, scaled
+from analysis.zhu2009.arrays import Curve, NoiseScores, RuleScores, ScoreArrays, room, scaled
 from analysis.zhu2009.theory import MAX_FIT, bound, chance_floor, p_guessing_each
 
 MIN_BOUNDS = 10
@@ -40,7 +41,7 @@ def _p_learned(cells: Sequence[NoiseScores | RuleScores]) -> Floats:
     return np.asarray(stats.binom.cdf(wrong, draws, 0.5))
 
 
-def learned_noise(studies: Studies) -> Bools:
+def learned_noise(studies: ScoreArrays) -> Bools:
     """Whether some noise cell's accuracy is above chance, at LEARNING_ALPHA after Holm's adjustment."""
     return np.asarray(
         np.min([_p_learned([cell]) for cell in studies.noise], axis=0) * len(studies.noise) < LEARNING_ALPHA
@@ -75,7 +76,7 @@ def slope_of_means(
     )
 
 
-def compared_at(studies: Studies, pair: Pair) -> list[int]:
+def compared_at(studies: ScoreArrays, pair: Pair) -> list[int]:
     """The n at which two domains are compared: all that they share, or the paper's for word and shape."""
     first, second = (studies.curves().get(curve, {}) for curve in pair)
     shared = [n for n in first if n in second]
@@ -91,7 +92,7 @@ def word_and_shape(curves: Iterable[Curve]) -> list[Pair]:
     return [(a, b) for a, b in product(papers, papers) if (a[0], b[0]) == ("word", "shape")]
 
 
-def difference(studies: Studies, pair: Pair) -> Contrast:
+def difference(studies: ScoreArrays, pair: Pair) -> Contrast:
     """The first domain's complexity minus the second's, averaged over the n of `compared_at`."""
     sizes, curves = compared_at(studies, pair), studies.curves()
     weights = [sign / len(sizes) for sign in (1, -1) for _ in sizes]
@@ -104,7 +105,7 @@ class Falls(NamedTuple):
     trends: Mapping[Curve, Contrast]
 
 
-def falls_with_n(studies: Studies) -> Falls | None:
+def falls_with_n(studies: ScoreArrays) -> Falls | None:
     """Observation 1: the trend is negative in every domain."""
     trends = {curve: trend(cells) for curve, cells in studies.curves().items() if len(cells) > 1}
     if not trends:
@@ -117,7 +118,7 @@ class Exceeds(NamedTuple):
     differences: Mapping[Pair, Contrast]
 
 
-def word_exceeds_shape(studies: Studies) -> Exceeds | None:
+def word_exceeds_shape(studies: ScoreArrays) -> Exceeds | None:
     """Observation 2: word minus shape, averaged over n = 10, 20 and 40, is positive."""
     differences = {
         pair: difference(studies, pair)
@@ -135,7 +136,7 @@ class Limited(NamedTuple):
     imperfect: Bools
 
 
-def large_but_limited(studies: Studies) -> Limited | None:
+def large_but_limited(studies: ScoreArrays) -> Limited | None:
     """Observation 3: at each domain's smallest n, complexity is above guessing and below perfect memory."""
     smallest = [cells[min(cells)] for cells in studies.curves().values() if min(cells) <= LARGEST_SMALL_N]
     if not smallest:
@@ -171,7 +172,7 @@ class Holds(NamedTuple):
     """How many bounds would fail with a guesser's R in them."""
 
 
-def bound_holds(studies: Studies) -> Holds | None:
+def bound_holds(studies: ScoreArrays) -> Holds | None:
     """Observation 4: of the k bounds that can fail, no more do than delta k, rounded to a whole person."""
     rules = [task for task in studies.rules if not np.isnan(task.complexity).any()]
     if not rules:
@@ -207,7 +208,7 @@ class Grows(NamedTuple):
     learned: Bools
 
 
-def overfitting_grows(studies: Studies) -> Grows | None:
+def overfitting_grows(studies: ScoreArrays) -> Grows | None:
     """Observation 5: overfitting rises with R across cells, and so it does between domains at the same n.
 
     Across cells R varies mostly with n, so the second is needed. It takes two domains whose R differs, of
@@ -244,7 +245,7 @@ def _distinct_people(tasks: Sequence[RuleScores]) -> int:
 
 
 def _gap(
-    studies: Studies, cells: Mapping[tuple[Curve, int], Sequence[RuleScores]], pair: Pair
+    studies: ScoreArrays, cells: Mapping[tuple[Curve, int], Sequence[RuleScores]], pair: Pair
 ) -> DomainGap | None:
     sizes = [n for curve, n in cells if curve == pair[0] and (pair[1], n) in cells]
     weighted = [
@@ -266,4 +267,4 @@ def _gap(
     return DomainGap(overfitting, measured, np.sign(np.round(gap, 9)))
 
 
-RULES = (falls_with_n, word_exceeds_shape, large_but_limited, bound_holds, overfitting_grows)
+Decision = Falls | Exceeds | Limited | Holds | Grows

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from analysis.series import GROUP, like
+from analysis.sample.series import GROUP, like
 from analysis.zhu2009 import comparisons
+from analysis.zhu2009.arrays import ScoreArrays, noise_scores, rule_scores
 from analysis.zhu2009.bounds import bounds, overfitting
-from analysis.zhu2009.cells import complexity
-from analysis.zhu2009.people import by_person, first_blocks
-from analysis.zhu2009.studies import Studies, noise_scores, rule_scores
+from analysis.zhu2009.complexity import complexity
+from analysis.zhu2009.scores import by_person, first_blocks
 from experiment.paradigms.zhu2009.settings import Condition
 
 MAIN, WITH_EXCLUDED, WITHOUT_FLAGGED = "main", "with excluded", "without flagged"
@@ -47,9 +47,9 @@ class Estimates:
         return replace(self, designed=designed, **{name: like(getattr(self, name), piece) for name in names})
 
     @cached_property
-    def study(self) -> Studies:
+    def arrays(self) -> ScoreArrays:
         """The scores as the verdicts take them. The tables must be of one series."""
-        return Studies(noise_scores(self.people), rule_scores(self.bounds), self.delta)
+        return ScoreArrays(noise_scores(self.people), rule_scores(self.bounds), self.delta)
 
 
 def estimate(blocks: pd.DataFrame, supplied: pd.DataFrame, delta: float) -> Estimates:

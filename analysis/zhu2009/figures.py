@@ -8,14 +8,22 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.findings import Plot
-from analysis.report.dots import MANY_POINTS, points, side_by_side, size_for
-from analysis.report.figures import COLOURS, GREY, MARKERS, legend, literal
-from analysis.series import domain_names
+from analysis.sample.series import domain_names
+from analysis.writing.figures import (
+    COLOURS,
+    GREY,
+    MANY_POINTS,
+    MARKERS,
+    legend,
+    literal,
+    points,
+    side_by_side,
+    size_for,
+)
+from analysis.writing.report import Plot
 from analysis.zhu2009 import groups
-from analysis.zhu2009.cells import noise_of
+from analysis.zhu2009.complexity import noise_of
 from analysis.zhu2009.estimates import Estimates
-from analysis.zhu2009.published import is_papers_domain
 from analysis.zhu2009.theory import MAX_FIT, chance_floor
 
 _CURVE = ["domain", "stimulus_set"]
@@ -97,7 +105,7 @@ def _complexity(found: Estimates, looks: Looks, figure: Figure) -> None:
             own = np.array([-0.35, 0.35] if len(cells) == 1 else [0])
             along = np.add.outer(np.log2(cells["n"].to_numpy(float)), own).ravel()
             axes.plot(along, cells["ceiling"].repeat(len(own)), ls=":", color=colour, lw=1, zorder=1)
-        if cells["published"].notna().any() and is_papers_domain(*key):
+        if cells["published"].notna().any():
             aside = step / 2 * (1 if shift > 0 else -1) if len(curves) > 1 else 0.2
             axes.plot(x + aside, cells["published"], "*", color=colour, mfc="none", ms=9, mew=0.9, zorder=4)
             axes.plot([], [], "k*", mfc="none", ms=9, mew=0.9, label="Published (2009)")

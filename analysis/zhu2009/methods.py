@@ -6,29 +6,31 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.attrition import known_flags
-from analysis.findings import DEPARTURES, MATERIALS, PROCEDURE, Options, Paragraph
-from analysis.manuscript.apparatus import settings_of
 from analysis.reading.batch import Batch
-from analysis.verdicts import MIN_PEOPLE
-from analysis.wording import blank, capitalized, count, listed, span
+from analysis.sample.analysis_plan import Options
+from analysis.sample.exclusions import known_flags
+from analysis.sample.series import domain_names
+from analysis.statistics.claims import MIN_PEOPLE
+from analysis.writing.report import DEPARTURES, MATERIALS, PROCEDURE, Paragraph
+from analysis.writing.wording import blank, span
 from analysis.zhu2009 import published
-from analysis.zhu2009.individuals import section as individuals
-from analysis.zhu2009.materials import materials, rules
-from analysis.zhu2009.observations import OBSERVATIONS
-from analysis.zhu2009.people import has_blocks
-from analysis.zhu2009.quality import FLAGS
+from analysis.zhu2009.claims import Observation
+from analysis.zhu2009.flags import FLAGS
+from analysis.zhu2009.individuals import findings as individuals
+from analysis.zhu2009.published import ITEMS
+from analysis.zhu2009.scores import has_blocks
 from experiment.paradigms.zhu2009.settings import NOISE
 from experiment.routines.wording import Keys
+from plumbing.english import capitalized, count, listed, spaced
+from plumbing.errors import UserError
 from stimuli.store import frozen
-from stimuli.support.errors import UserError
 
 _PAPERS = {"study_seconds": 180, "sums": 10, "test_items": 100}
 
 
 def of_series(batch: Batch, people: pd.DataFrame) -> list[Paragraph]:
     """The paragraphs on materials, procedure and departures from the paper."""
-    settings = settings_of(batch, people)
+    settings = batch.settings_of(people)
     return [
         *(Paragraph(text, MATERIALS) for text in _materials(batch, people)),
         Paragraph(_design(people, settings), PROCEDURE),
@@ -129,7 +131,8 @@ def keys(settings: Mapping[str, Any]) -> str:
         captions = Keys.model_validate(settings["keys"]).captions()
     except (KeyError, ValueError):
         return blank("the response keys")
-    a, b, mouse = captions["key_a"], captions["key_b"], " The mouse could be used too." * _is_sheet(settings)
+    a, b = captions["key_a"], captions["key_b"]
+    mouse = " The mouse could be used too." if _is_sheet(settings) else ""
     if settings.get("key_assignment") == "counterbalanced":
         return f"The keys were {a} and {b}, and which stood for which category was counterbalanced.{mouse}"
     return f"The key {a} stood for the first category, and {b} for the second.{mouse}"
@@ -145,24 +148,29 @@ def _departures(people: pd.DataFrame, settings: Mapping[str, Any]) -> str:
             else "the test showed one item at a time on a screen, where the original was one sheet of paper on which "
             "people could compare items and change answers"
         )
-        found += ["a practice with the keys was added"] * bool(settings.get("practice"))
-    found += ["the study screen showed the time left"] * bool(
-        medium == "screen" and settings.get("countdown")
-    )
-    found += ["people did several blocks, where the original gave each one"] * has_blocks(people)
+        if settings.get("practice"):
+            found.append("a practice with the keys was added")
+        if settings.get("countdown"):
+            found.append("the study screen showed the time left")
+    if has_blocks(people):
+        found.append("people did several blocks, where the original gave each one")
     if any(name.startswith("shapes-") for name in sets):
         found.append("the shapes were a reconstruction, as the original generator is not published")
     if any(name.startswith(("vader-", "words-")) for name in sets):
         found.append("the words were not the original's")
-    if others := sorted(name for name in people["domain"].unique() if not published.is_papers_domain(name)):
+    if others := sorted(
+        {name for name, items in domain_names(people) if not published.is_papers_domain(name, items)}
+    ):
         found.append(f"the original had no domain {listed(others, 'or')}")
     if sizes := sorted(set(people["n"].unique()) - {5, 10, 20, 40}):
         found.append(f"it did not run n = {listed(sizes, 'or')}")
     if (people["sampling"] == "without_replacement").any():
         found.append("no item was drawn twice, where the original and its theorems draw with replacement")
     found += _other_numbers(people, settings)
-    text = f"The study departs from {published.CITATION} as follows. {capitalized('; '.join(found))}." * bool(
-        found
+    text = (
+        f"The study departs from {published.CITATION} as follows. {capitalized('; '.join(found))}."
+        if found
+        else ""
     )
     if not settings:
         return f"{text} {blank('any departures from the original procedure that these files do not record')}".strip()
@@ -187,7 +195,7 @@ def _other_numbers(people: pd.DataFrame, settings: Mapping[str, Any]) -> Iterato
             yield f"{forms[name].format(span(values))}, not {_PAPERS[name]}"
 
 
-def analysis(options: Options, judged: Sequence[bool], in_blocks: bool, repeated: bool) -> list[str]:
+def analysis(options: Options, judged: Sequence[Observation], in_blocks: bool, repeated: bool) -> list[str]:
     """The paragraphs on the statistics, with the rule for each observation that is `judged`.
 
     `repeated` says whether people do a condition in more than one of their blocks.
@@ -205,11 +213,7 @@ def analysis(options: Options, judged: Sequence[bool], in_blocks: bool, repeated
         "Overfitting is test error, over the further draws alone, minus training error. The bound on test "
         f"error is training error + R/2 + √(ln(1/δ)/2n) (Bartlett & Mendelson, 2002), with δ = {options.delta:g}.",
     ]
-    decided = [
-        f"{each.claim}: {each.rule[0].lower()}{each.rule[1:]}"
-        for each, is_judged in zip(OBSERVATIONS, judged, strict=True)
-        if is_judged
-    ]
+    decided = [f"{each.text}: {each.rule[0].lower()}{each.rule[1:]}" for each in judged]
     if decided:
         paragraphs.append(
             f"The original's claims are judged on cells of at least {MIN_PEOPLE} people, and only if accuracy on "
@@ -221,7 +225,9 @@ def analysis(options: Options, judged: Sequence[bool], in_blocks: bool, repeated
             "on overfitting for a rule."
         )
     if in_blocks:
-        paragraphs.append(individuals.BLOCKS_METHOD + f" {individuals.RELIABILITY_METHOD}" * repeated)
+        paragraphs.append(
+            spaced(individuals.BLOCKS_METHOD, individuals.RELIABILITY_METHOD if repeated else "")
+        )
     if options.covariates:
         paragraphs.append(individuals.COVARIATES_METHOD)
     return paragraphs
@@ -235,3 +241,37 @@ def flag_rules(exclude_flags: Sequence[str]) -> str:
         f"{rule if names else 'Quality flags'} exclude nobody. As checks, the estimates are repeated without "
         "flagged sessions, and without those who suspected that there was no rule."
     )
+
+
+_RULES = {
+    ("shapes", "threshold"): "the smoother half of the shapes",
+    ("shapes", "band"): "the middle half of the range",
+    **{
+        (family, task): members
+        for family in ("vader", "wisconsin")
+        for task, members in (("emotion", "the positive words"), ("length", "the words of over five letters"))
+    },
+    ("words", "length"): "the words of over five letters",
+}
+
+
+def materials(domain: str, stimulus_set: str, items: int | None) -> str:
+    """The sentence on one domain. A stimulus set's name begins with its family, such as vader-."""
+    family, many = stimulus_set.partition("-")[0], f"{items:,}" if items else blank("how many")
+    described = {
+        "shapes": f"{many} rendered three-dimensional shapes, ranging from spiky to smooth",
+        "vader": f"{many} English words with the most negative and the most positive ratings in the VADER "
+        "lexicon (Hutto & Gilbert, 2014), after a language model had screened it for unsuitable entries",
+        "wisconsin": f"the original's {ITEMS} words, the most negative and the most positive of the Wisconsin "
+        "ratings (Medler et al., 2005)",
+        "words": f"{many} words {blank('their source, and how they were chosen')}",
+        "images": f"{many} pictures {blank('what they show, and their source')}",
+    }
+    return f"The domain {domain} consisted of {described.get(family) or blank('what the items were, and how many')}."
+
+
+def rules(stimulus_set: str, tasks: Sequence[str]) -> Iterator[str]:
+    """A sentence on each of a domain's rule tasks."""
+    for task in tasks:
+        members = _RULES.get((stimulus_set.partition("-")[0], task)) or blank("which items")
+        yield f"In the {task} task, the first category was {members}."

@@ -1,24 +1,27 @@
 """What the preregistration of a 2009 study says, from its settings alone."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from analysis.arms import section as arms
-from analysis.findings import Options, Planned
-from analysis.wording import blank, count, listed, number
-from analysis.zhu2009 import arm_scores, decisions, methods, published
-from analysis.zhu2009.observations import OBSERVATIONS, testable
-from analysis.zhu2009.power.populations import (
+from analysis.sample.analysis_plan import Options
+from analysis.writing import arms
+from analysis.writing.report import PreregistrationText
+from analysis.writing.wording import blank, number
+from analysis.zhu2009 import groups, methods, published
+from analysis.zhu2009.claims import Design, Observation, testable
+from analysis.zhu2009.decisions import word_exceeds_shape
+from analysis.zhu2009.goals.populations import (
     PAPERS_ASSUMPTIONS,
     PAPERS_COMPLEXITY,
+    ConditionKey,
     Population,
     papers_people,
 )
 from analysis.zhu2009.theory import theorem1_epsilon
 from experiment.paradigms.zhu2009.settings import NOISE, Condition, Zhu2009Settings, blocks_of
+from plumbing.english import count, listed
 
 TITLE = "Human Rademacher complexity"
-USES = ("complexity", "by", "exclude_flags", "covariates")
 
 _STOPS = (
     "With blocks, that rule holds for each block. Someone who stops after a whole block is replaced, and their "
@@ -32,37 +35,35 @@ _SOURCES = {
 }
 
 
-def planned(settings: Zhu2009Settings) -> Planned:
+def preregistration(settings: Zhu2009Settings, stimulus_sets: Mapping[str, str]) -> PreregistrationText:
     """The hypotheses that this design can test, with its procedure, tests and power."""
-    plan, design = settings.analysis, Counter[Condition]()
+    plan, people = settings.analysis, Counter[Condition]()
     for name in settings.conditions:
-        design.update(dict.fromkeys(blocks_of(name), settings.design[name]))
+        people.update(dict.fromkeys(blocks_of(name), settings.design[name]))
     repeated = any(len(set(blocks)) < len(blocks) for blocks in map(blocks_of, settings.conditions))
-    papers = [
-        name
-        for name in settings.domains_used()
-        if name == "word" or settings.domains[name].source == "shapes"
-    ]
-    judged = testable(design, papers)
+    design = Design(list(people), list(stimulus_sets.items()))
+    judged = testable(design)
     options = Options(plan.delta, by=plan.by or None, covariates=plan.covariates)
-    return Planned(
-        TITLE,
-        list(_hypotheses(settings, list(design), judged)),
-        list(_procedure(settings, list(design))),
-        [
+    exclusions = [methods.flag_rules(plan.exclude_flags)]
+    if settings.has_blocks:
+        exclusions.insert(0, _STOPS)
+    return PreregistrationText(
+        title=TITLE,
+        hypotheses=list(_hypotheses(settings, list(people), judged)),
+        procedure=list(_procedure(settings, list(people))),
+        tests=[
             *methods.analysis(options, judged, settings.has_blocks, repeated),
-            *[arms.method(arm_scores.COMPARISON)] * bool(settings.arms),
+            *arms.planned_method(settings, groups.ARM_SCORES),
         ],
-        list(_sample_size(design, papers, [] if settings.has_blocks else judged, plan.delta)),
-        [*[_STOPS] * settings.has_blocks, methods.flag_rules(plan.exclude_flags)],
-        USES,
+        sample_size=list(_sample_size(people, design, [] if settings.has_blocks else judged, plan.delta)),
+        exclusions=exclusions,
     )
 
 
 def _hypotheses(
-    settings: Zhu2009Settings, conditions: Sequence[Condition], judged: Sequence[bool]
+    settings: Zhu2009Settings, conditions: Sequence[Condition], judged: Sequence[Observation]
 ) -> Iterator[str]:
-    claims = [f"- Observation {i}: {each.claim}." for i, each in enumerate(OBSERVATIONS, 1) if judged[i - 1]]
+    claims = [f"- Observation {each.number}: {each.text}." for each in judged]
     yield (
         "Complexity is how well people reproduce the coin-flip labels of n items that they have studied. "
         f"The design can test {'these' if claims else 'none of the'} observations of {published.CITATION}"
@@ -75,7 +76,8 @@ def _hypotheses(
     if noise:
         yield "In each noise condition, we will test whether complexity exceeds that of guessing."
     compared = sorted({a.domain for a in noise for b in noise if a.n == b.n and a.domain != b.domain})
-    if compared and not (judged[1] and len(compared) == 2):
+    is_an_observation = len(compared) == 2 and any(each.test is word_exceeds_shape for each in judged)
+    if compared and not is_an_observation:
         yield f"We will test whether {listed(compared)} differ in complexity. {direction}"
     if settings.analysis.by:
         yield f"We will test whether the groups of {settings.analysis.by} differ. {direction}"
@@ -90,49 +92,49 @@ def _procedure(settings: Zhu2009Settings, conditions: Sequence[Condition]) -> It
         "A condition is named domain/task/n. In the task noise, labels are coin flips, which participants are not "
         f"told; in any other they follow a rule. {' '.join(sources)}"
     )
-    sums = f" They then work {count(settings.sums, 'two-digit sum')}." * bool(settings.sums)
-    further = f", which the rule tasks mix with {settings.test_items:,} further draws"
+    sums = f" They then work {count(settings.sums, 'two-digit sum')}." if settings.sums else ""
+    further = ""
+    if any(each.task != NOISE for each in conditions):
+        further = f", which the rule tasks mix with {settings.test_items:,} further draws"
     if settings.has_blocks:
         yield (
             f"A + joins the blocks that one person does, {methods.in_order(settings.block_order)}. Each block has "
             "its own study phase and test, a break comes between blocks, and no item returns."
         )
     layout = "together on a sheet" if settings.test_layout == "sheet" else "one at a time"
-    keys = " Which key stands for which category is counterbalanced." * (settings.key_assignment != "fixed")
+    keys = (
+        " Which key stands for which category is counterbalanced."
+        if settings.key_assignment != "fixed"
+        else ""
+    )
     yield (
         f"Each participant studies a fresh sample of n labelled items, "
         f"drawn {settings.sampling.replace('_', ' ')}, "
         f"all at once for {settings.study_seconds:g} s.{sums} In the test they sort the same items without their "
-        f"labels{further * any(each.task != NOISE for each in conditions)}. There is no feedback and no time limit. "
+        f"labels{further}. There is no feedback and no time limit. "
         f"On screen the items appear {layout}; any sessions on paper are analyzed apart.{keys} Last, they describe "
         "any rule or hunch, and say whether they suspected that there was no rule."
     )
 
 
 def _sample_size(
-    design: dict[Condition, int], papers: Sequence[str], judged: Sequence[bool], delta: float
+    people: Mapping[Condition, int], design: Design, judged: Sequence[Observation], delta: float
 ) -> Iterator[str]:
-    if noise := [(each.n, m) for each, m in design.items() if each.task == NOISE]:
+    if noise := [(each.n, m) for each, m in people.items() if each.task == NOISE]:
         margins = theorem1_epsilon([n for n, _ in noise], [m for _, m in noise], delta)
         yield (
             f"By the original's Theorem 1, each estimate of complexity lies within {number(margins.max())} of the "
             f"truth with probability {1 - delta:g}, on a scale from 0 to 2, whatever the spread between people."
         )
-    if not any(judged) or not all(
-        c.domain in papers and (c.domain, c.n) in PAPERS_COMPLEXITY for c in design
+    if not judged or not all(
+        design.is_papers(c.domain) and (c.domain, c.n) in PAPERS_COMPLEXITY for c in people
     ):
         return
-    population, wanted = (
-        Population(papers_people(), delta, _STUDIES),
-        {(c.domain, "", *c[1:]): m for c, m in design.items()},
-    )
+    population = Population(papers_people(), delta, _STUDIES)
+    wanted = {ConditionKey(each.domain, "", each.task, each.n): m for each, m in people.items()}
     if wanted.keys() <= population.design(1).keys():
         studies = population.draw(wanted)
-        chances = (
-            f"{decided.supported.mean() if (decided := rule(studies)) else 0:.0%} for observation {i}"
-            for i, rule in enumerate(decisions.RULES, 1)
-            if judged[i - 1]
-        )
+        chances = (f"{each.chance_of_support(studies):.0%} for observation {each.number}" for each in judged)
         yield (
             f"If the original's effects are true, the chance that this design supports them is {listed(chances)}, "
             f"in {_STUDIES:,} simulated studies. {PAPERS_ASSUMPTIONS}"

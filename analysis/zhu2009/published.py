@@ -1,5 +1,7 @@
 """Figures from Zhu, Rogers & Gibson (2009), "Human Rademacher Complexity", NIPS 22. table1.csv is its Table 1."""
 
+import math
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -24,11 +26,25 @@ def table1() -> pd.DataFrame:
     return table.assign(train_error=(table["train_error"] * table["n"]).round() / table["n"])
 
 
-def is_papers_domain(domain: str, stimulus_set: str = "") -> bool:
-    """Whether the items are words, or shapes like the paper's. A lab's own pictures are neither, by any name."""
-    return domain in ("shape", "word") and not stimulus_set.startswith("images-")
+_OTHER_KINDS = {"word": ("images-", "shapes-"), "shape": ("images-", "words-", "vader-", "wisconsin-")}
+"""How the stimulus sets begin that are not of the paper's kind, whatever a lab calls their domain."""
+
+
+def is_papers_domain(domain: str, stimulus_set: str) -> bool:
+    """Whether this is one of the paper's domains: words under the name word, or our shapes under the name shape.
+
+    A table of answers may not say what its items were, and is then taken at its word.
+    """
+    return domain in _OTHER_KINDS and not stimulus_set.startswith(_OTHER_KINDS[domain])
 
 
 def same_stimuli(stimulus_set: str) -> bool:
     """Whether these are the paper's very items. Only the words can be: it does not give its shape generator."""
     return stimulus_set.startswith("wisconsin-")
+
+
+def value_for(values: Mapping[tuple[str, int], float], domain: str, stimulus_set: str, n: int) -> float:
+    """A cell's entry in COMPLEXITY or OVERFITTING; NaN if the paper has none for such items at that n."""
+    if not is_papers_domain(domain, stimulus_set):
+        return math.nan
+    return values.get((domain, n), math.nan)

@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis.findings import Finding
-from analysis.series import GROUP
-from analysis.statistics import ALPHA
-from analysis.wording import count, listed, with_interval
+from analysis.sample.series import GROUP
+from analysis.statistics.intervals import ALPHA
+from analysis.writing.report import Finding
+from analysis.writing.wording import with_interval
 from analysis.zhu2009 import published
 from analysis.zhu2009.estimates import Estimates
 from analysis.zhu2009.theory import fit_interval
+from plumbing.english import count, listed
 
 CAVEAT = (
     f"The published values rest on {published.PEOPLE_A_CELL} people each and have error too, which the first "
@@ -21,7 +22,15 @@ CAVEAT = (
     "the paper does not give, by assuming the spread found here."
 )
 _COLUMNS = [
-    *("measure", "domain", "n", "m", "estimate", "published", "difference", "ci_low", "ci_high"),
+    "measure",
+    "domain",
+    "n",
+    "m",
+    "estimate",
+    "published",
+    "difference",
+    "ci_low",
+    "ci_high",
     *("both_low", "both_high", *GROUP),
 ]
 
@@ -31,27 +40,32 @@ def differences(found: Estimates) -> pd.DataFrame:
     rows = []
     for measure, row, their_low, their_high in _comparable(found):
         ours, theirs = getattr(row, measure), row.published
-        gap = ours - theirs
-        both = with_both_errors((ours, row.ci_low, row.ci_high), (theirs, their_low, their_high))
-        about = (measure, row.domain, row.n, row.m, ours, theirs, gap)
+        both_low, both_high = with_both_errors(
+            (ours, row.ci_low, row.ci_high), (theirs, their_low, their_high)
+        )
         rows.append(
-            (
-                *about,
-                row.ci_low - theirs,
-                row.ci_high - theirs,
-                *both,
-                *(getattr(row, name) for name in GROUP),
-            )
+            {
+                "measure": measure,
+                "domain": row.domain,
+                "n": row.n,
+                "m": row.m,
+                "estimate": ours,
+                "published": theirs,
+                "difference": ours - theirs,
+                "ci_low": row.ci_low - theirs,
+                "ci_high": row.ci_high - theirs,
+                "both_low": both_low,
+                "both_high": both_high,
+                **{name: getattr(row, name) for name in GROUP},
+            }
         )
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def with_both_errors(ours: Sequence[Any], theirs: Sequence[Any]) -> tuple[Any, Any]:
     """The interval for a difference of two estimates, each a value with its limits. Margins add in squares."""
-    gap = ours[0] - theirs[0]
-    return gap - np.hypot(ours[0] - ours[1], theirs[2] - theirs[0]), gap + np.hypot(
-        ours[2] - ours[0], theirs[0] - theirs[1]
-    )
+    (a, a_low, a_high), (b, b_low, b_high) = ours, theirs
+    return a - b - np.hypot(a - a_low, b_high - b), a - b + np.hypot(a_high - a, b - b_low)
 
 
 def _comparable(found: Estimates) -> Iterator[tuple[str, Any, float, float]]:
@@ -60,8 +74,6 @@ def _comparable(found: Estimates) -> Iterator[tuple[str, Any, float, float]]:
     errors = (table1["test_error"] - table1["train_error"]).groupby([table1["domain"], table1["n"]]).sem()
     for measure, table in (("complexity", found.cells), ("overfitting", found.overfitting)):
         for row in table.dropna(subset="published").itertuples():
-            if not published.is_papers_domain(row.domain, row.stimulus_set):
-                continue
             if measure == "complexity":
                 low, high = fit_interval(row.published, row.sd, m, row.n)
                 yield measure, row, float(low), float(high)
@@ -88,9 +100,11 @@ def finding(table: pd.DataFrame) -> list[Finding]:
         f"The published values have error too, since each rests on {published.PEOPLE_A_CELL} people, and these "
         "intervals ignore it."
     )
+    if which:
+        which = f" ({which})"
     if len(known):
         sentences.append(
             f"Allowing for it, {len(apart) or 'none'} of {count(len(known), 'interval')} excluded zero"
-            f"{f' ({which})' * bool(which)}. An interval that includes zero does not show that the values are equal."
+            f"{which}. An interval that includes zero does not show that the values are equal."
         )
     return [Finding("Against the published values", " ".join(sentences), tables=("replication",))]

@@ -1,4 +1,7 @@
-"""From events to one row for each block: a sample that somebody studied and was tested on."""
+"""From events to one row for each block, and from blocks to one row for each person and condition.
+
+A block is a sample that somebody studied and was tested on.
+"""
 
 from collections.abc import Callable
 
@@ -7,10 +10,10 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.reading.options import option
-from analysis.series import GROUP
-from analysis.wording import count, listed
-from analysis.zhu2009.codes import category, is_longer_list, role
+from analysis.sample.series import GROUP
+from analysis.zhu2009.importing.codes import category, is_longer_list, role
 from experiment.paradigms.zhu2009.settings import NOISE
+from plumbing.english import count, listed
 
 WHO = ["participant", "domain", "task", "n"]
 BLOCK_ID = "block_id"
@@ -27,9 +30,7 @@ def score(batch: Batch) -> tuple[pd.DataFrame, pd.DataFrame]:
     A study without blocks has one for each session, whose `block` is missing.
     """
     blocks = _designs(batch)
-    answers = events_by_block(batch, "test", ["row", "item", *_ALLOWED, "rt", "interrupted"])
-    for name, decode in (("role", role), ("label", category), ("response", category)):
-        answers[name] = _each_distinct(answers[name], decode)
+    answers = answers_of(batch)
 
     _leave_out_unreadable(batch, answers)
     answers["right"] = answers["label"] == answers["response"]
@@ -46,8 +47,16 @@ def score(batch: Batch) -> tuple[pd.DataFrame, pd.DataFrame]:
     blocks["train_error"] = blocks["train_wrong"] / blocks["n"]
     blocks["test_error"] = blocks["test_wrong"] / blocks["test_items"].replace(0, np.nan)
     blocks = blocks.join(_ceilings(answers[answers["role"] == "train"]))
-    _doubt_short_tests(batch, blocks)
+    _warn_of_short_tests(batch, blocks)
     return blocks, answers
+
+
+def answers_of(batch: Batch) -> pd.DataFrame:
+    """Every test answer, with its role, label and response spelt our way where they are known."""
+    answers = events_by_block(batch, "test", ["row", "item", *_ALLOWED, "rt", "interrupted"])
+    for name, decode in (("role", role), ("label", category), ("response", category)):
+        answers[name] = _each_distinct(answers[name], decode)
+    return answers
 
 
 def events_by_block(batch: Batch, phase: str, columns: list[str]) -> pd.DataFrame:
@@ -98,7 +107,8 @@ def _leave_out_unreadable(batch: Batch, answers: pd.DataFrame) -> None:
             may_be_other_row = _is_table(batch, session) and (
                 cell or name != "response" or mostly_odd[session]
             )
-            batch.leave_out(session, _unreadable(row, name, cell) + _OTHER_ROWS * bool(may_be_other_row))
+            reason = _unreadable(row, name, cell)
+            batch.leave_out(session, reason + _OTHER_ROWS if may_be_other_row else reason)
 
 
 def _unreadable(row: int, name: str, cell: str) -> str:
@@ -138,7 +148,9 @@ def _complete(batch: Batch, blocks: pd.DataFrame) -> pd.DataFrame:
             if row.train_items > row.n:
                 reason += " If two sessions share the id, tell them apart in a column called session."
                 reason += _OTHER_ROWS
-        reasons.setdefault(row.session, f"in block {row.block}, " * pd.notna(row.block) + reason)
+        if pd.notna(row.block):
+            reason = f"in block {row.block}, {reason}"
+        reasons.setdefault(row.session, reason)
     kept = blocks[~is_faulty]
     for session in reasons.keys() - set(kept["session"]):
         batch.leave_out(session, reasons[session])
@@ -169,7 +181,7 @@ def _ceilings(studied: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _doubt_short_tests(batch: Batch, blocks: pd.DataFrame) -> None:
+def _warn_of_short_tests(batch: Batch, blocks: pd.DataFrame) -> None:
     """Warns of fewer novel answers than others in the condition have: a table does not say how many were due."""
     typed = blocks[blocks["test_trials"].isna() & (blocks["task"] != NOISE)]
     most = typed.groupby([*WHO[1:], *GROUP])["test_items"].transform("max")
@@ -182,3 +194,37 @@ def _doubt_short_tests(batch: Batch, blocks: pd.DataFrame) -> None:
         else:
             reason = f"no novel answers, so no test error. If the labels were random, call the task {NOISE}."
         batch.problems.warning(row.file, f"Participant {row.participant}: {reason}")
+
+
+CONDITION = ["domain", "task", "n", *GROUP]
+
+_HOW = {
+    **dict.fromkeys(("fit", "accuracy", "train_error", "test_error", "ceiling", "rt_median"), "mean"),
+    **dict.fromkeys(("train_items", "train_wrong", "test_items", "test_wrong"), "sum"),
+    "both_labels": "max",
+}
+
+
+def has_blocks(blocks: pd.DataFrame) -> bool:
+    """Whether any of these rows is from a study with blocks."""
+    return bool(blocks["block"].notna().any())
+
+
+def first_blocks(blocks: pd.DataFrame) -> pd.DataFrame:
+    """The block that each person did first, before they could know that the studied items are tested."""
+    return blocks[blocks["block"].fillna(1) == 1]
+
+
+def by_person(blocks: pd.DataFrame) -> pd.DataFrame:
+    """Each person's blocks of one condition as one row: scores averaged, answers added, and `blocks` counted."""
+    own = ["session", *CONDITION]
+    if not has_blocks(blocks):
+        return blocks.assign(blocks=1)
+    each = blocks.groupby(own, sort=False)
+    summary = {name: each[name].transform(how) for name, how in _HOW.items() if name in blocks}
+    return blocks.assign(**summary, blocks=each["session"].transform("size")).drop_duplicates(own)
+
+
+def block_column(blocks: pd.DataFrame) -> list[str]:
+    """The column `block` for a result table, which has it only if the study has blocks."""
+    return ["block"] if has_blocks(blocks) else []

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from analysis.statistics import Floats, limit_with_imaginary_person
+from analysis.statistics.intervals import Floats, limit_with_imaginary_person
 
 MAX_FIT = 2.0
 

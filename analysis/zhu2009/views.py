@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analysis.findings import View
-from analysis.verdicts import MIN_PEOPLE
-from analysis.zhu2009 import quality, replication
-from analysis.zhu2009.cells import CELL
-from analysis.zhu2009.individuals import section as individuals
+from analysis.statistics.claims import MIN_PEOPLE
+from analysis.writing.report import View
+from analysis.zhu2009 import flags, replication
+from analysis.zhu2009.complexity import CELL
+from analysis.zhu2009.individuals import findings as individuals
 
 _CELL = {"domain": "Domain", "n": "n"}
 _CONDITION = {"domain": "Domain", "task": "Task", "n": "n"}
@@ -157,7 +157,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             | {"flags": "Flags", "filler_accuracy": "Filler accuracy", "rt_median": "Median RT (s)"}
             | {"study_lasted": "Study (s)", "exclusion_reason": "Excluded because"},
             "A flag excludes a session only if the plan says so. "
-            + " ".join(f"{name.capitalize()}: {when}." for name, when in quality.FLAGS.items()),
+            + " ".join(f"{name.capitalize()}: {when}." for name, when in flags.FLAGS.items()),
             rows=flagged,
         ),
         individuals.PEOPLE_VIEW,

@@ -15,18 +15,18 @@ from experiment.display.fonts import missing_glyphs
 from experiment.display.opening import open_window
 from experiment.display.scene import Text
 from experiment.display.typesetter import Typesetter
-from experiment.log.carrier import LogCopy
+from experiment.log.copier import LogCopy
 from experiment.roster import ids
 from experiment.roster.exclusion import exclude
 from experiment.routines.layout import Layout
 from experiment.session import checks, messages
+from experiment.session.background import in_background
 from experiment.session.checks import CheckResult
 from experiment.session.human import HumanSession, SessionResult
 from experiment.session.messages import Message, in_words
-from experiment.session.patience import in_background
 from experiment.session.signals import stopping_on_signals
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 RETURN_KEY = "f9"
 """Brings the assistant's page back after a session. No participant is told of it."""
@@ -152,7 +152,7 @@ class Assistant:
 
     def _save_again(self, result: SessionResult, said: Sequence[Message]) -> Message:
         """Keep a log that exists only in memory, until the study folder takes it."""
-        storage, copy = result.storage, LogCopy(result.storage.home)
+        storage, copy = result.storage, LogCopy(result.storage.destination)
         advice = Message(
             "Do not close this window. Reconnect the study's drive or free some space, and try again.", True
         )
@@ -164,7 +164,7 @@ class Assistant:
             with suppress(OSError):
                 self._waiting_for(lambda: copy.write_for_good(storage.table, storage.record))
                 copy.close()
-                return Message(f"Now every answer is in {storage.home}")
+                return Message(f"Now every answer is in {storage.destination}")
 
     def _exclude(self, study: Study) -> None:
         who, why = (

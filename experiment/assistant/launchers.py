@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from stimuli.support import ownership
+from plumbing import ownership
 
 _ENDINGS = {"win32": "(Windows).bat", "darwin": "(macOS).command", "linux": "(Linux).desktop"}
 _ADVICE = (

@@ -12,7 +12,7 @@ from experiment.display.virtual import VirtualDisplay
 from experiment.paradigms.base import Paradigm
 from experiment.roster import ids
 from experiment.roster.allocation import Allocator
-from experiment.roster.refuges import rescued_logs
+from experiment.roster.rescue_folders import rescued_logs
 from experiment.roster.roster import Attempt, Roster
 from experiment.session import checks, rescue
 from experiment.session.checks import CheckResult
@@ -20,7 +20,7 @@ from experiment.session.messages import Message, in_words
 from experiment.session.printed_debrief import write_debrief
 from experiment.study import machine, versions
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})")
 
@@ -57,7 +57,7 @@ class _StandIn(VirtualDisplay):
 
 
 def read_overview(path: Path, display: Display, station: int | None) -> Overview:
-    """Open the study, bring rescued logs home, and make the study's checks. What fails becomes a failed check."""
+    """Open the study, move rescued logs into it, and make the study's checks. What fails becomes a failed check."""
     overview = Overview()
     try:
         study = overview.study = Study.open(path)
@@ -65,7 +65,7 @@ def read_overview(path: Path, display: Display, station: int | None) -> Overview
         paradigm = overview.paradigm = study.paradigm()
         overview.checks += checks.of_folder(study, paradigm)
         overview.news += [
-            Message(f"A rescued log is back in the study: {log}") for log in rescue.bring_home(study)
+            Message(f"A rescued log is back in the study: {log}") for log in rescue.move_into_study(study)
         ]
         overview.checks += [
             CheckResult("rescued log", "warning", f"It is still outside the study: {log.path}")

@@ -19,7 +19,7 @@ _ROWS = 4
 """So many boxes show at once. More scroll."""
 _LONGEST = 200
 # A double press must not pass through two pages.
-_DEAF_SECONDS = 0.3
+_IGNORED_SECONDS = 0.3
 
 
 @dataclass
@@ -79,7 +79,7 @@ class Page:
             if (
                 event
                 and (pressed := self._act(event)) in self.buttons
-                and event.time >= onset + _DEAF_SECONDS
+                and event.time >= onset + _IGNORED_SECONDS
             ):
                 return pressed
             display.redraw(self.scene(layout))
@@ -150,7 +150,7 @@ class Page:
                 Panel(box, _OFFERED if blank.offered else None, INK if focused else LINE, 1 + focused),
                 Text(
                     inner,
-                    shown + "|" * (focused and not blank.choices),
+                    f"{shown}|" if focused and not blank.choices else shown,
                     layout.type(22),
                     "start",
                     color=INK if blank.text else MUTED,
@@ -184,19 +184,19 @@ class Page:
         text = ("\n\n" if roomy else "\n").join(message.text for message in self.messages)
         inner, size = area.inset(layout.px(10)), layout.type(22 if roomy else 17)
         split = 0 if not self.refusal else 0.42 if text else 1
-        return (
-            Panel(area, ALERT if urgent or self.refusal else None),
-            *[Text(inner.rows(0, split), self.refusal, size, "start", "top", _COLOURS["FAILED"])]
-            * (split > 0),
-            *[Text(inner.rows(split, 1), text, size, "start", "top")] * (split < 1),
-        )
+        scene: Scene = (Panel(area, ALERT if urgent or self.refusal else None),)
+        if split > 0:
+            scene += (Text(inner.rows(0, split), self.refusal, size, "start", "top", _COLOURS["FAILED"]),)
+        if split < 1:
+            scene += (Text(inner.rows(split, 1), text, size, "start", "top"),)
+        return scene
 
     def _buttons(self, layout: Layout, area: Box) -> Scene:
         scene: Scene = ()
         columns = max(len(self.buttons), 4)
         for column, (key, caption) in enumerate(self.buttons.items()):
             box = area.columns(column / columns, (column + 1) / columns)
-            box = self._targets[key] = box._replace(w=box.w - layout.px(8) * (column < columns - 1))
+            box = self._targets[key] = box._replace(w=box.w - (layout.px(8) if column < columns - 1 else 0))
             main = key == ENTER
             caption += f"\n{_KEY_CAPTIONS.get(key, key.upper())}"
             scene += (

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import features
 
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 
 def _matplotlib_fonts() -> Path:

@@ -8,7 +8,7 @@ from psychopy.hardware.exceptions import DeviceNotConnectedError, ManagedDeviceE
 from experiment.display import realtime
 from experiment.display.events import Key
 from experiment.display.key_places import precise_name
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 _WAY_OUT = 'Or set keyboard = "window" in study.toml, which times keys a few milliseconds less precisely.'
 

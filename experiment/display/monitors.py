@@ -6,7 +6,7 @@ from typing import Any
 from psychopy import monitors
 
 from experiment.display.geometry import Geometry
-from stimuli.support.errors import UserError, suggest
+from plumbing.errors import UserError, suggest
 
 _OURS = "rademacher-"
 _FOLLOWS = "Follows the profile "

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from experiment.display.typesetter import Typesetter
-from stimuli.support.collector import collector_paused
-from stimuli.support.errors import UserError
+from plumbing.collector import collector_paused
+from plumbing.errors import UserError
 
 if TYPE_CHECKING:
     from experiment.display.window import WindowDisplay

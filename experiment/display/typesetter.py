@@ -13,7 +13,7 @@ from PIL import ImageFont
 
 from experiment.display.fonts import DEFAULT_BOLD_FONT, DEFAULT_FONT, for_pillow
 from experiment.display.scene import Text
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 LEADING = 1.35
 _LAST_RESORT_SIZE = 6

@@ -33,7 +33,7 @@ def background_writer(log: SessionLog) -> Iterator[Callable[[Row], None]]:
             writing.result()
         waiting.put(row)
 
-    with ThreadPoolExecutor(1, "scribe") as thread:
+    with ThreadPoolExecutor(1, "log-writer") as thread:
         writing = thread.submit(write)
         try:
             yield hand_over

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from experiment.log.columns import COMMON, IDENTITY, Column
-from stimuli.support.tables import from_text
+from plumbing.tables import from_text
 
 
 class TypedLog(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from experiment.log.columns import FORMAT
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 
 class NewerFormat(UserError):

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from stimuli.support.errors import UserError
-from stimuli.support.tables import TableFile, parse_table
+from plumbing.errors import UserError
+from plumbing.tables import TableFile, parse_table
 
 OPENING = b"format,paradigm,"
 """How every log that we write begins."""

@@ -8,9 +8,9 @@ from pathlib import Path
 from experiment.log.columns import IDENTITY, STATUSES
 from experiment.log.files import NewerFormat, require_known_format
 from experiment.log.parsing import OPENING, parse_log_or_table
-from stimuli.support.errors import UserError
-from stimuli.support.headers import header_with
-from stimuli.support.tables import Rows, from_text, parse_number, read_bytes
+from plumbing.errors import UserError
+from plumbing.headers import header_with
+from plumbing.tables import Rows, from_text, parse_number, read_bytes
 
 _MARKS_OF_A_LOG = ("format", "paradigm", "participant", "session", "phase")
 _LOWER_CASE = {"paradigm", "source", "medium", "phase", "status"}
@@ -53,7 +53,7 @@ class Log:
 def read_logs(path: Path) -> list[Log]:
     """The logs in a file; none if it holds none or cannot be read. Raises NewerFormat."""
     try:
-        sheets = parse_log_or_table(without_cut_line(read_bytes(path))).sheets
+        sheets = parse_log_or_table(without_cut_line(read_bytes(path))).worksheets
         return [log for rows in sheets.values() for log in logs_in(path, rows) or ()]
     except NewerFormat:
         raise
@@ -84,7 +84,7 @@ def logs_in(path: Path, rows: Rows, recorded: Mapping[str, str] | None = None) -
     cut_off = len(body) > 1 and len(body[-1][1]) < len(names) <= len(body[-2][1]) and "end" not in body[-1][1]
     blank = "n/a" if path.name.endswith("_beh.tsv") else ""
     logs: dict[str, Log] = {}
-    for number, cells in body[: len(body) - cut_off]:
+    for number, cells in body[:-1] if cut_off else body:
         row = Row(
             (name, cell.casefold() if name in _LOWER_CASE else from_text(cell))
             for name, cell in zip(names, cells, strict=False)
@@ -118,6 +118,7 @@ def _disagreement(log: Log) -> tuple[int, str] | None:
 def _is_retyped(cell: str, recorded: str) -> bool:
     """Whether a spreadsheet made this cell of what was recorded: 7 of 007, or 1.23E+95 of 1234567e89."""
     try:
-        return math.isclose(parse_number(cell), parse_number(recorded), rel_tol=0.01 * ("e" in cell.lower()))
+        tolerance = 0.01 if "e" in cell.lower() else 0.0
+        return math.isclose(parse_number(cell), parse_number(recorded), rel_tol=tolerance)
     except ValueError:
         return False

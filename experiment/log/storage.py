@@ -5,8 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from experiment.log.carrier import Carrier, LogCopy
-from stimuli.support import atomic
+from experiment.log.copier import Copier, LogCopy
+from plumbing import atomic
 
 
 class Storage(Protocol):
@@ -46,53 +46,53 @@ class AtTheEnd:
 
 
 class Durable:
-    """A person's log: synced row by row in a refuge on this machine, and carried home by a thread.
+    """A person's log: synced row by row in a rescue folder on this machine, and copied into the study by a thread.
 
     So a study folder that fails or hangs, as a network share can, neither loses an answer nor holds a screen.
-    Only the constructor raises. Without a refuge that works, each row waits until it is synced at home.
+    Only the constructor raises. Without a rescue folder that works, each row waits until it is synced in the study.
     """
 
-    def __init__(self, path: Path, refuges: Sequence[Path] = ()) -> None:
-        self.home = path
+    def __init__(self, path: Path, rescue_folders: Sequence[Path] = ()) -> None:
+        self.destination = path
         self.table = self.record = b""
-        self._carrier = Carrier(LogCopy.create(path))
-        self._refuges = [LogCopy(folder / path.name) for folder in refuges]
-        self._refuge: LogCopy | None = None
+        self._copier = Copier(LogCopy.create(path))
+        self._rescue_copies = [LogCopy(folder / path.name) for folder in rescue_folders]
+        self._rescue_copy: LogCopy | None = None
 
     @property
     def path(self) -> Path | None:
         """Where the complete log is now; None while no folder can be written."""
         if not self.failure:
-            return self.home
-        return self._refuge.path if self._refuge else None
+            return self.destination
+        return self._rescue_copy.path if self._rescue_copy else None
 
     @property
     def failure(self) -> str:
-        """Why the log at home is not complete; empty if it is."""
-        return self._carrier.failure
+        """Why the study's copy of the log is not complete; empty if it is."""
+        return self._copier.failure
 
     def save(self, table: bytes | bytearray, record: bytes | None = None) -> None:
         self.table, self.record = bytes(table), record or self.record
-        self._save_in_refuge()
-        self._carrier.carry(self.table, self.record, sync=self._refuge is None)
+        self._save_in_rescue_copy()
+        self._copier.copy(self.table, self.record, sync=self._rescue_copy is None)
 
     def close(self) -> None:
-        for refuge in self._refuges:
-            refuge.close()
-        self._carrier.finish(wait=self._refuge is None)
+        for rescue_copy in self._rescue_copies:
+            rescue_copy.close()
+        self._copier.finish(wait=self._rescue_copy is None)
 
     def settle(self) -> None:
-        """After `close`: wait a little for the log to be synced at home, and if it is, empty the refuges."""
-        self._carrier.finish(wait=True)
-        for refuge in self._refuges:
-            if refuge.path != self.path:
-                refuge.remove()
+        """After `close`: wait a little for the log to be synced in the study, and if it is, empty the rescue folders."""
+        self._copier.finish(wait=True)
+        for rescue_copy in self._rescue_copies:
+            if rescue_copy.path != self.path:
+                rescue_copy.remove()
 
-    def _save_in_refuge(self) -> None:
-        last, self._refuge = self._refuge, None
-        for refuge in sorted(self._refuges, key=lambda refuge: refuge is not last):
+    def _save_in_rescue_copy(self) -> None:
+        last, self._rescue_copy = self._rescue_copy, None
+        for rescue_copy in sorted(self._rescue_copies, key=lambda rescue_copy: rescue_copy is not last):
             with suppress(OSError):
-                refuge.path.parent.mkdir(parents=True, exist_ok=True)
-                refuge.write(self.table, self.record, sync=True)
-                self._refuge = refuge
+                rescue_copy.path.parent.mkdir(parents=True, exist_ok=True)
+                rescue_copy.write(self.table, self.record, sync=True)
+                self._rescue_copy = rescue_copy
                 return

@@ -9,7 +9,7 @@ from typing import Any
 from experiment.log import files
 from experiment.log.columns import COMMON, FORMAT, Column, Value
 from experiment.log.storage import Storage
-from stimuli.support.tables import as_text
+from plumbing.tables import as_text
 
 
 def _cell(value: Value) -> str:

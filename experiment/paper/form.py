@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from experiment.log.columns import DATA_USE
 from experiment.paper.packet import Packet
-from experiment.paradigms.zhu2009.plan import Block, Plan
+from experiment.paradigms.zhu2009.plan import Block, SessionPlan
 from experiment.roster.forms import HEADER, HINTS, PARTICIPANT, STOPPED
 
 YES_OR_NO = ("suspected_random", "knew_study")
@@ -28,7 +28,8 @@ def questions(packet: Packet) -> Iterator[tuple[str, str]]:
     for index, (_, sums, items) in enumerate(numbered(packet.plan)):
         yield from ((f"sum {number}", "optional: the number written") for number in sums)
         choice = f"the one circled: {texts.category_a} or {texts.category_b}"
-        yield f"item {items[0]}", choice + f'; or "{STOPPED}", if they did not finish this part' * bool(index)
+        or_stopped = f'; or "{STOPPED}", if they did not finish this part' if index else ""
+        yield f"item {items[0]}", choice + or_stopped
         yield from ((f"item {number}", choice) for number in items[1:])
     yield "rule", "optional: how they decided, in their words"
     yield from ((name, "optional: yes or no") for name in YES_OR_NO)
@@ -37,7 +38,7 @@ def questions(packet: Packet) -> Iterator[tuple[str, str]]:
         yield DATA_USE, "yes or no, in English: whether their data may still be used"
 
 
-def numbered(plan: Plan) -> Iterator[tuple[Block, range, range]]:
+def numbered(plan: SessionPlan) -> Iterator[tuple[Block, range, range]]:
     """Each block with the numbers of its sums and of its test items, which run on through the packet."""
     sums = items = range(1)
     for block in plan.blocks:

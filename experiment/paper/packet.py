@@ -7,9 +7,9 @@ from typing import Any
 from experiment.log import files
 from experiment.paper.texts import PaperTexts
 from experiment.paradigms.settings import Quota
-from experiment.paradigms.zhu2009.plan import Plan
+from experiment.paradigms.zhu2009.plan import SessionPlan
 from experiment.paradigms.zhu2009.settings import Zhu2009Settings
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Packet:
     protocol: str
     stimulus_set: str
     stimuli_note: str
-    plan: Plan
+    plan: SessionPlan
     settings: Zhu2009Settings
     texts: PaperTexts
 
@@ -53,7 +53,7 @@ class Packet:
         saved = files.read_json(path)
         try:
             parts: dict[str, Any] = {
-                "plan": Plan.from_record(saved["plan"]),
+                "plan": SessionPlan.from_record(saved["plan"]),
                 "settings": Zhu2009Settings.model_validate(saved["settings"]),
                 "texts": PaperTexts.model_validate(saved["texts"]),
             }

@@ -14,8 +14,8 @@ from experiment.paradigms.zhu2009.plan import Block
 from experiment.routines.layout import Layout
 from experiment.routines.questions import rating_scale
 from experiment.routines.wording import fill
+from plumbing.errors import UserError
 from stimuli.domain import Domain
-from stimuli.support.errors import UserError
 
 _HEAD = BODY._replace(h=130)
 _ITEMS = Layout(Box(BODY.x, _HEAD.h, BODY.w, 1340))
@@ -41,31 +41,33 @@ class PacketPages:
     def scenes(self) -> list[Scene]:
         settings, flow, plan = self._packet.settings, self._flow, self._packet.plan
         seconds = f"{settings.study_seconds:g} seconds"
-        parts: list[tuple[Callable[[], None], str]] = [
-            *[(self._consent, "Consent. Stop here if they do not agree.")]
-            * bool(settings.consent.notice or settings.consent.text),
-            (self._instructions, "Instructions."),
-        ]
+        parts: list[tuple[Callable[[], None], str]] = []
+        if settings.consent.notice or settings.consent.text:
+            parts.append((self._consent, "Consent. Stop here if they do not agree."))
+        parts.append((self._instructions, "Instructions."))
         for done, (block, sums, items) in enumerate(numbered(plan)):
-            parts += [
-                *[(partial(self._break, done), "A break, before the next part.")] * bool(done),
-                (
-                    partial(self._study, block),
-                    f"The items to study. Time {seconds}, then take the page away.",
-                ),
-                *[(partial(self._sums, block, sums), "The sums.")] * bool(sums),
+            if done:
+                parts.append((partial(self._break, done), "A break, before the next part."))
+            parts.append(
+                (partial(self._study, block), f"The items to study. Time {seconds}, then take the page away.")
+            )
+            if sums:
+                parts.append((partial(self._sums, block, sums), "The sums."))
+            parts.append(
                 (
                     partial(self._test, block, items),
                     "The test. As you collect it, check that every item has one answer.",
-                ),
-            ]
+                )
+            )
         parts += [
             (self._interview, "The interview."),
             (self._last_questions, "The last questions. Not before the interview is back with you."),
             (self._debrief, "The debrief, to keep. Give it also to anyone who stops early."),
-            *[(self._data_use, "After the debrief: whether their data may be used. No is a withdrawal.")]
-            * bool(settings.consent.after_debrief),
         ]
+        if settings.consent.after_debrief:
+            parts.append(
+                (self._data_use, "After the debrief: whether their data may be used. No is a withdrawal.")
+            )
         spans = []
         for part, step in parts:
             flow.new_page()
@@ -136,7 +138,7 @@ class PacketPages:
         for field in self._packet.settings.fields.values():
             if field.when == when:
                 flow.paragraphs(
-                    self._say(field.question) + f" ({field.span})" * bool(field.span and not field.scale)
+                    self._say(field.question) + (f" ({field.span})" if field.span and not field.scale else "")
                 )
                 if field.choices:
                     flow.tick_boxes(field.choices)

@@ -29,10 +29,10 @@ from experiment.session import proofreading
 from experiment.study import machine, versions
 from experiment.study.folder import Study, digest
 from experiment.study.results import is_our_drawing
+from plumbing import atomic, ownership
+from plumbing.errors import UserError
+from plumbing.progress import Progress, silent
 from stimuli.store import frozen
-from stimuli.support import atomic, ownership
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress, silent
 
 _SPECIMEN = "specimen"
 

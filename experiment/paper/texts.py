@@ -8,8 +8,8 @@ from pydantic import ValidationError, field_validator
 from experiment.log.columns import FORMAT
 from experiment.routines.wording import Section, fill, text
 from experiment.study.config import read_toml
-from stimuli.support import atomic
-from stimuli.support.errors import UserError, suggest
+from plumbing import atomic
+from plumbing.errors import UserError, suggest
 
 TEXTS_FILE = "sheets.toml"
 
@@ -72,7 +72,7 @@ def paper_texts(study: Path) -> PaperTexts:
     except ValidationError as error:
         first = error.errors()[0]
         reason = first["msg"].removeprefix("Value error, ")
-        raise UserError(f"{path}: mend {first['loc'][0]}: {reason[0].lower()}{reason[1:]}.") from None
+        raise UserError(f"{path}: correct {first['loc'][0]}: {reason[0].lower()}{reason[1:]}.") from None
 
 
 def _defaults() -> str:

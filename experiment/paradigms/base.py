@@ -17,10 +17,10 @@ from experiment.routines.stage import Stage
 from stimuli.domain import Domain
 
 S = TypeVar("S", bound=Settings)
-Plan = TypeVar("Plan")
+SessionPlan = TypeVar("SessionPlan")
 
 
-class Paradigm(ABC, Generic[S, Plan]):
+class Paradigm(ABC, Generic[S, SessionPlan]):
     """One experiment under one study's settings. Its plan is a frozen dataclass, saved in the session's JSON."""
 
     settings_type: ClassVar[type[Settings]]
@@ -33,14 +33,14 @@ class Paradigm(ABC, Generic[S, Plan]):
         """Raises UserError if the design asks for something that the domains cannot give."""
         self.settings = settings
         self.domains = domains
-        self._arms: dict[str, Paradigm[S, Plan]] = {"": self}
+        self._arms: dict[str, Paradigm[S, SessionPlan]] = {"": self}
 
     @abstractmethod
-    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> Plan:
+    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> SessionPlan:
         """One participant's plan. `turn` counts through the condition's slots, for whatever is counterbalanced."""
 
     @abstractmethod
-    def run(self, stage: Stage, plan: Plan) -> None:
+    def run(self, stage: Stage, plan: SessionPlan) -> None:
         """Show the task: the screens between the participant fields and the debrief."""
 
     @abstractmethod
@@ -65,11 +65,11 @@ class Paradigm(ABC, Generic[S, Plan]):
         """What `check` should warn of in these settings."""
         return []
 
-    def constants(self, plan: Plan) -> dict[str, Value]:
+    def constants(self, plan: SessionPlan) -> dict[str, Value]:
         """The paradigm's columns that stand on every row."""
         return {}
 
-    def opening(self, plan: Plan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
+    def opening(self, plan: SessionPlan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
         """The paradigm's columns of the start row."""
         return {}
 
@@ -77,7 +77,7 @@ class Paradigm(ABC, Generic[S, Plan]):
         """Those of the optional columns that this study's logs have."""
         return ()
 
-    def plan_record(self, plan: Plan) -> dict[str, Any]:
+    def plan_record(self, plan: SessionPlan) -> dict[str, Any]:
         """The plan as the session's JSON holds it."""
         return asdict(cast(Any, plan))
 
@@ -98,16 +98,16 @@ class Paradigm(ABC, Generic[S, Plan]):
         """What `rademacher stimuli` lists. Pictures that the study has no files of can go into `scratch`."""
         return self.domains.values()
 
-    def pictures(self, plan: Plan) -> Iterable[Path]:
+    def pictures(self, plan: SessionPlan) -> Iterable[Path]:
         """The files that a session may show."""
         return (item.image for domain in self.domains.values() for item in domain.items if item.image)
 
-    def of_arm(self, arm: str) -> "Paradigm[S, Plan]":
+    def of_arm(self, arm: str) -> "Paradigm[S, SessionPlan]":
         """This experiment under an arm's settings; itself for no arm."""
         if arm not in self._arms:
             self._arms[arm] = type(self)(self.settings.of_arm(arm), self.domains)
         return self._arms[arm]
 
-    def arms(self) -> dict[str, "Paradigm[S, Plan]"]:
+    def arms(self) -> dict[str, "Paradigm[S, SessionPlan]"]:
         """Every way in which the experiment is run, by its arm's name: "" in a study without arms."""
         return {arm: self.of_arm(arm) for arm in self.settings.arms or [""]}

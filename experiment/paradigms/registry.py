@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from experiment.paradigms.base import Paradigm
-from stimuli.support.errors import UserError, suggest
+from plumbing.errors import UserError, suggest
 
 PARADIGMS = {
     "zhu2009": "experiment.paradigms.zhu2009.paradigm:Zhu2009",

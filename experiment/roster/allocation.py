@@ -10,8 +10,8 @@ from experiment.paradigms.settings import Quota
 from experiment.roster.roster import HOLDS_SLOT, Attempt, Roster
 from experiment.roster.schedule import Slot, in_order, share, still_needed, turn
 from experiment.study import machine
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 
 def new_session_id() -> str:
@@ -62,7 +62,7 @@ class Allocator:
         seed, stations = (0, 1) if self.roster.learner else (study.schedule_seed(), study.settings.stations)
         holding = [attempt.slot for attempt in attempts if attempt.state in HOLDS_SLOT]
         tries = {attempt.slot: attempt.number for attempt in sorted(attempts, key=lambda each: each.number)}
-        asleep = {attempt.slot for attempt in attempts if attempt.may_wake}
+        asleep = {attempt.slot for attempt in attempts if attempt.may_be_asleep}
         offered = set(filter(self.offers, design))
         mine = (
             slot

@@ -13,7 +13,7 @@ from typing import Any
 
 from experiment.study import machine
 from experiment.study.folder import Study, digest
-from stimuli.support import atomic
+from plumbing import atomic
 
 _VERSION = 2
 # A file that changes twice within one tick of a coarse disk's clock would look unchanged.

@@ -16,7 +16,7 @@ from experiment.study import machine
 from experiment.study.contents import listing
 from experiment.study.folder import digest
 
-Sign = Literal["printed", "running", "done", "stopped", "silent"]
+ClaimStatus = Literal["printed", "running", "done", "stopped", "silent"]
 """What the allocation folder alone tells. A silent session has probably crashed, but may only be asleep."""
 
 # A file's name ends at 255 characters, and on Windows its whole path may. Single conditions keep their released names.
@@ -30,7 +30,7 @@ class Claimed(NamedTuple):
     number: int
     """Which try at the slot."""
     session: str
-    sign: Sign
+    status: ClaimStatus
 
 
 def claim_file(folder: Path, slot: Slot, number: int) -> Path:
@@ -58,13 +58,13 @@ def read_claims(folder: Path, known: FileCache, conditions: Iterable[str]) -> It
         seen.add(session)
         beat = beats.get(f"{session}.json")
         if claim[3]:
-            sign: Sign = "printed"
+            status: ClaimStatus = "printed"
         elif outcome := beat and known.get(beat, lambda path: files.read_json(path).get("outcome")):
-            sign = "done" if outcome == "done" else "stopped"
+            status = "done" if outcome == "done" else "stopped"
         else:
-            sign = _sign_of_life(Path(entry), heartbeat_file(folder, session), now())
+            status = _status_by_heartbeat(Path(entry), heartbeat_file(folder, session), now())
         condition, station, place = claim[0]
-        yield Claimed(Slot(full_names.get(condition, condition), station, place), claim[1], session, sign)
+        yield Claimed(Slot(full_names.get(condition, condition), station, place), claim[1], session, status)
 
 
 def _short_name(condition: str) -> str:
@@ -89,7 +89,7 @@ def _read_claim(path: Path) -> tuple[Any, ...]:
     )
 
 
-def _sign_of_life(claim: Path, beat: Path, now: float) -> Sign:
+def _status_by_heartbeat(claim: Path, beat: Path, now: float) -> ClaimStatus:
     process = files.read_json(claim).get("process", {})
     if machine.has_died(process):
         return "stopped"

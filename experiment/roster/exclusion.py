@@ -3,16 +3,16 @@
 from experiment.log import files
 from experiment.roster import ids
 from experiment.roster.marks import id_key, mark_file
-from experiment.roster.roster import Attempt, Census, Roster
+from experiment.roster.roster import Attempt, Roster, RosterState
 from experiment.roster.schedule import Slot
 from experiment.study.folder import Study
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 
-def find(study: Study, census: Census, who: str) -> Attempt:
+def find(study: Study, roster_state: RosterState, who: str) -> Attempt:
     """The one attempt of that participant, or with that session id."""
-    erased = [session for session, key in census.marks.withdrawn.items() if key == id_key(who)]
+    erased = [session for session, key in roster_state.marks.withdrawn.items() if key == id_key(who)]
     sessions = {who.strip(), files.read_json(ids.reservation(study, who)).get("session"), *erased}
 
     def among(attempts: list[Attempt]) -> list[Attempt]:
@@ -23,7 +23,7 @@ def find(study: Study, census: Census, who: str) -> Attempt:
         )
         return list({each.session: each for each in theirs}.values())
 
-    found = among(census.attempts) or among(census.in_tables)
+    found = among(roster_state.attempts) or among(roster_state.in_tables)
     found = found or [Attempt(session, Slot("", 0, 0), "withdrawn") for session in erased]
     if not found:
         raise UserError(
@@ -43,11 +43,11 @@ def find(study: Study, census: Census, who: str) -> Attempt:
 
 def exclude(study: Study, who: str, reason: str) -> Attempt:
     """Mark the person's session as excluded, and return it."""
-    census = Roster(study).census()
-    attempt = find(study, census, who)
+    roster_state = Roster(study).read()
+    attempt = find(study, roster_state, who)
     if attempt.state == "withdrawn":
         raise UserError(f"{who!r} has withdrawn, so there is nothing to exclude.")
-    if earlier := census.marks.exclusions.get(attempt.session):
+    if earlier := roster_state.marks.exclusions.get(attempt.session):
         raise UserError(f"{who!r} is excluded already ({earlier}). To change that, use --undo first.")
     path = mark_file(study.path, "exclusions", attempt.session)
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -59,10 +59,10 @@ def exclude(study: Study, who: str, reason: str) -> Attempt:
 
 def include_again(study: Study, who: str) -> Attempt:
     """Take an exclusion back, and return its session."""
-    census = Roster(study).census()
-    attempt = find(study, census, who)
+    roster_state = Roster(study).read()
+    attempt = find(study, roster_state, who)
     if attempt.state != "excluded":
         raise UserError(f"{who!r} is not excluded, so there is nothing to undo.")
-    for folder in census.folders:
+    for folder in roster_state.folders:
         mark_file(folder, "exclusions", attempt.session).unlink(missing_ok=True)
     return attempt

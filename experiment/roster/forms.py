@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from experiment.log.columns import DATA_USE
-from stimuli.support.errors import UserError
-from stimuli.support.headers import header_with, heading
-from stimuli.support.tables import Rows
+from plumbing.errors import UserError
+from plumbing.headers import header_with, heading
+from plumbing.tables import Rows
 
 HEADER = ("sheet", "question", "answer")
 PARTICIPANT = "participant"

@@ -8,8 +8,8 @@ from experiment.log import files
 from experiment.roster.marks import folded, id_key
 from experiment.roster.roster import Roster
 from experiment.study.folder import Study, digest
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 _LONGEST = 40
 
@@ -42,9 +42,9 @@ def reservation(study: Study, participant: str) -> Path:
 
 def unused(study: Study, candidates: Iterable[str]) -> Iterator[str]:
     """Those of the ids that nobody has had."""
-    census = Roster(study).census()
-    taken = {folded(attempt.participant) for attempt in census.everyone}
-    withdrawn = set(census.marks.withdrawn.values())
+    roster_state = Roster(study).read()
+    taken = {folded(attempt.participant) for attempt in roster_state.everyone}
+    withdrawn = set(roster_state.marks.withdrawn.values())
     for each in candidates:
         if (
             folded(each) not in taken
@@ -56,10 +56,10 @@ def unused(study: Study, candidates: Iterable[str]) -> Iterator[str]:
 
 def require_unused(study: Study, participant: str) -> None:
     """Raise UserError, naming the earlier session, if somebody has had the id."""
-    census, wanted = Roster(study).census(), folded(participant)
-    if id_key(participant) in census.marks.withdrawn.values():
+    roster_state, wanted = Roster(study).read(), folded(participant)
+    if id_key(participant) in roster_state.marks.withdrawn.values():
         raise _used(participant, "by someone who withdrew")
-    for each in census.everyone:
+    for each in roster_state.everyone:
         if folded(each.participant) == wanted:
             raise _used(participant, f"session {each.session}, as {each.participant!r}, in {each.files[0]}")
     if reservation(study, participant).exists():

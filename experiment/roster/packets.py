@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from experiment.log import files
+from experiment.roster.file_entries import FileEntry
 from experiment.roster.forms import STOPPED
-from experiment.roster.holdings import Holding
 
 _LETTERS = {"a": "A", "1": "A", "+1": "A", "b": "B", "-1": "B", "−1": "B"}
 
@@ -43,7 +43,7 @@ class Printed(NamedTuple):
             return None
         return printed if printed.session == path.stem else None
 
-    def state(self, forms: Sequence[Holding]) -> Literal["done", "partial", "printed"]:
+    def state(self, forms: Sequence[FileEntry]) -> Literal["done", "partial", "printed"]:
         """Done if the forms agree, and have an id and a readable answer to every item; partial if up to a stop."""
         letters, typings = _LETTERS | {STOPPED: STOPPED} | self.letters, set()
         rows = [f"item {number}" for number in range(1, self.ends[-1] + 1)]

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,13 +12,13 @@ from typing import Literal, NamedTuple
 from experiment.roster import claims
 from experiment.roster.cache import FileCache, cache_file
 from experiment.roster.claims import Claimed, read_claims
-from experiment.roster.holdings import FORM, LOG, TABLE, Holding, holdings_of
+from experiment.roster.file_entries import FORM, LOG, TABLE, FileEntry, entries_in
 from experiment.roster.marks import Marks, id_key
 from experiment.roster.packets import Printed
 from experiment.roster.schedule import Slot
 from experiment.study.contents import Contents, is_clutter, listing
 from experiment.study.folder import Study
-from stimuli.support.tables import TABLE_SUFFIXES
+from plumbing.tables import TABLE_SUFFIXES
 
 State = Literal[
     "done", "running", "printed", "missing", "partial", "stopped", "declined", "excluded", "withdrawn"
@@ -40,13 +40,13 @@ class Attempt(NamedTuple):
     """Empty where no file tells."""
     files: tuple[str, ...] = ()
     """The paths of the files that hold its answers."""
-    may_wake: bool = False
+    may_be_asleep: bool = False
     """Whether it counts as stopped only because it has been silent for a while."""
 
 
 @dataclass(frozen=True)
-class Census:
-    """A study as it was at one reading."""
+class RosterState:
+    """Who was in a study, and in what state, when its folder was read."""
 
     attempts: list[Attempt]
     in_tables: list[Attempt]
@@ -61,14 +61,14 @@ class Census:
         return self.attempts + self.in_tables
 
 
-def held(attempts: Iterable[Attempt]) -> Counter[str]:
+def slots_taken(attempts: Iterable[Attempt]) -> Counter[str]:
     """How many of each condition's places are taken."""
     return Counter(attempt.slot.condition for attempt in attempts if attempt.state in HOLDS_SLOT)
 
 
-def doubts(census: Census) -> Iterator[str]:
+def roster_warnings(roster_state: RosterState) -> Iterator[str]:
     """A sentence on each thing that the lab should look into."""
-    for attempt in census.everyone:
+    for attempt in roster_state.everyone:
         if attempt.state == "missing":
             yield missing_log(attempt)
         elif attempt.state == "printed" and attempt.files:
@@ -82,7 +82,9 @@ def doubts(census: Census) -> Iterator[str]:
                 f"`rademacher withdraw STUDY {attempt.session}` erases what is ours; "
                 "the rest is yours to delete."
             )
-    for slot, count in Counter(each.slot for each in census.attempts if each.state in HOLDS_SLOT).items():
+    for slot, count in Counter(
+        each.slot for each in roster_state.attempts if each.state in HOLDS_SLOT
+    ).items():
         if count > 1:
             yield (
                 f"The slot {slot} is filled {count} times, and all of them count. An exclusion was undone, or a "
@@ -120,9 +122,9 @@ class Roster:
 
     def attempts(self) -> list[Attempt]:
         """Every try at a slot."""
-        return self._of_pilots() if self.learner else self.census().attempts
+        return self._of_pilots() if self.learner else self.read().attempts
 
-    def census(self) -> Census:
+    def read(self) -> RosterState:
         """Everyone in the study."""
         known = FileCache(cache_file(self.study))
         # Who is alive is settled before the logs are read. In the other order, a session that finished
@@ -138,29 +140,31 @@ class Roster:
             for entry in listing(folder / "allocation" / "sheets")
             if entry.name.endswith(".json") and (packet := known.get(entry, Printed.read))
         }
-        found: dict[str, list[tuple[str, Holding]]] = {session: [] for session in (*claimed, *packets)}
+        found: dict[str, list[tuple[str, FileEntry]]] = {session: [] for session in (*claimed, *packets)}
         tabled, pilots = [], set()
-        for path, holding in self._holdings(contents, known):
-            if holding.source == "simulated":
-                pilots.add(holding.session)
-            elif holding.source == "human" and holding.kind == TABLE:
-                tabled.append((path, holding))
-            elif holding.source == "human":
-                found.setdefault(holding.session, []).append((path, holding))
+        for path, entry in self._file_entries(contents, known):
+            if entry.source == "simulated":
+                pilots.add(entry.session)
+            elif entry.source == "human" and entry.kind == TABLE:
+                tabled.append((path, entry))
+            elif entry.source == "human":
+                found.setdefault(entry.session, []).append((path, entry))
         known.save()
         attempts = (
             _attempt(name, claimed.get(name), packets.get(name), found[name], marks) for name in found
         )
         in_tables = _in_tables([(path, each) for path, each in tabled if each.session not in found], marks)
-        return Census([each for each in attempts if each], in_tables, marks, contents.studies, len(pilots))
+        return RosterState(
+            [each for each in attempts if each], in_tables, marks, contents.studies, len(pilots)
+        )
 
-    def _holdings(self, contents: Contents, known: FileCache) -> Iterator[tuple[str, Holding]]:
+    def _file_entries(self, contents: Contents, known: FileCache) -> Iterator[tuple[str, FileEntry]]:
         suffixes, paradigms = tuple(TABLE_SUFFIXES), ("", self.study.settings.paradigm)
-        for entry in contents.files:
-            if entry.name.lower().endswith(suffixes):
-                for values in known.get(entry, holdings_of, _have_ended):
-                    if (holding := Holding(*values)).paradigm in paradigms:
-                        yield entry.path, holding
+        for file in contents.files:
+            if file.name.lower().endswith(suffixes):
+                for values in known.get(file, entries_in, _have_ended):
+                    if (entry := FileEntry(*values)).paradigm in paradigms:
+                        yield file.path, entry
 
     def _of_pilots(self) -> list[Attempt]:
         """The pilots' attempts, by their logs' names alone. Deleting a pilot's log reopens its slot."""
@@ -170,80 +174,80 @@ class Roster:
             name[:-4].rpartition("_")[2] for name in names if name.endswith(".csv") and not is_clutter(name)
         }
         return [
-            Attempt(
-                session,
-                slot,
-                "running"
-                if sign == "running"
-                else "done"
-                if sign == "done" and session in kept
-                else "stopped",
-                number,
-            )
-            for slot, number, session, sign in claimed
+            Attempt(claim.session, claim.slot, _pilots_state(claim, kept), claim.number) for claim in claimed
         ]
 
 
-def _have_ended(holdings: Sequence[Holding]) -> bool:
-    return all(each.status for each in holdings if each.kind == LOG)
+def _pilots_state(claim: Claimed, with_logs: Collection[str]) -> State:
+    if claim.status == "running":
+        return "running"
+    return "done" if claim.status == "done" and claim.session in with_logs else "stopped"
+
+
+def _have_ended(entries: Sequence[FileEntry]) -> bool:
+    return all(each.status for each in entries if each.kind == LOG)
 
 
 def _attempt(
     session: str,
     claim: Claimed | None,
     packet: Printed | None,
-    found: list[tuple[str, Holding]],
+    found: list[tuple[str, FileEntry]],
     marks: Marks,
 ) -> Attempt | None:
     """One session's attempt; None for a form without its packet or a log without a slot, which have no place."""
-    holdings = [holding for _, holding in found]
+    entries = [entry for _, entry in found]
     slot = claim.slot if claim else None
-    for name in () if slot else (*(each.place for each in holdings), packet.slot if packet else ""):
+    for name in () if slot else (*(each.place for each in entries), packet.slot if packet else ""):
         with suppress(ValueError):
             slot = slot or Slot.parse(name)
     if slot is None and session not in marks.withdrawn:
         return None
-    sign = claim.sign if claim else "printed" if packet else "stopped"
-    state = _state(session, sign, packet, holdings, marks)
-    participant = next((each.participant for each in holdings if each.participant), "")
+    status = claim.status if claim else "printed" if packet else "stopped"
+    state = _state(session, status, packet, entries, marks)
+    participant = next((each.participant for each in entries if each.participant), "")
     paths = tuple(dict.fromkeys(path for path, _ in found))
-    may_wake = (
-        sign == "silent" and state in ("stopped", "partial") and not any(each.status for each in holdings)
+    may_be_asleep = (
+        status == "silent" and state in ("stopped", "partial") and not any(each.status for each in entries)
     )
     return Attempt(
-        session, slot or Slot("", 0, 0), state, claim.number if claim else 0, participant, paths, may_wake
+        session,
+        slot or Slot("", 0, 0),
+        state,
+        claim.number if claim else 0,
+        participant,
+        paths,
+        may_be_asleep,
     )
 
 
 def _state(
-    session: str, sign: claims.Sign, packet: Printed | None, holdings: list[Holding], marks: Marks
+    session: str, status: claims.ClaimStatus, packet: Printed | None, entries: list[FileEntry], marks: Marks
 ) -> State:
-    if session in marks.withdrawn or any(each.refused for each in holdings):
+    if session in marks.withdrawn or any(each.refused for each in entries):
         return "withdrawn"
-    if sign == "running" and not any(each.status for each in holdings):
+    if status == "running" and not any(each.status for each in entries):
         return "running"
     if session in marks.exclusions:
         return "excluded"
-    if sign == "printed":
-        return packet.state([each for each in holdings if each.kind == FORM]) if packet else "printed"
-    if any(each.complete for each in holdings if each.kind == LOG):
+    if status == "printed":
+        return packet.state([each for each in entries if each.kind == FORM]) if packet else "printed"
+    if any(each.complete for each in entries if each.kind == LOG):
         return "done"
-    if sign == "done":
+    if status == "done":
         return "missing"
-    if any(each.partial for each in holdings):
+    if any(each.partial for each in entries):
         return "partial"
-    return "declined" if any(each.status == "declined" for each in holdings) else "stopped"
+    return "declined" if any(each.status == "declined" for each in entries) else "stopped"
 
 
-def _in_tables(found: list[tuple[str, Holding]], marks: Marks) -> list[Attempt]:
-    people: dict[tuple[str, str, str], list[tuple[str, Holding]]] = {}
-    for path, holding in found:
-        people.setdefault((id_key(holding.participant), holding.session, holding.place), []).append(
-            (path, holding)
-        )
+def _in_tables(found: list[tuple[str, FileEntry]], marks: Marks) -> list[Attempt]:
+    people: dict[tuple[str, str, str], list[tuple[str, FileEntry]]] = {}
+    for path, entry in found:
+        people.setdefault((id_key(entry.participant), entry.session, entry.place), []).append((path, entry))
     withdrawn, attempts = set(marks.withdrawn.values()), []
     for (key, _, condition), copies in people.items():
-        state: State = "done" if any(holding.complete for _, holding in copies) else "stopped"
+        state: State = "done" if any(entry.complete for _, entry in copies) else "stopped"
         state = "withdrawn" if key in withdrawn else "excluded" if key in marks.exclusions else state
         paths = tuple(dict.fromkeys(path for path, _ in copies))
         attempts.append(Attempt(key, Slot(condition, 0, 0), state, 0, copies[0][1].participant, paths))

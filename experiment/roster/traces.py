@@ -13,16 +13,16 @@ from pathlib import Path
 from experiment.log import files
 from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import without_cut_line
+from experiment.roster.file_entries import LOG, entries_in
 from experiment.roster.forms import HEADER, HINTS, read_forms
-from experiment.roster.holdings import LOG, holdings_of
+from experiment.roster.id_columns import as_a_spreadsheet_leaves_it, find_id_columns, ids_in
 from experiment.roster.marks import export_key, folded
 from experiment.study.results import is_our_drawing
-from stimuli.support import ownership
-from stimuli.support.errors import UserError
-from stimuli.support.headers import find_header, header_with, heading
-from stimuli.support.tables import MAX_BYTES, TABLE_SUFFIXES, Rows, from_text, parse_sheets, read_bytes
+from plumbing import ownership
+from plumbing.errors import UserError
+from plumbing.headers import header_with, heading
+from plumbing.tables import MAX_BYTES, TABLE_SUFFIXES, Rows, parse_worksheets, read_bytes
 
-_ID_HEADING = re.compile(r"participant|subj|person|(^|_)(id|pp|code)($|_)")
 _NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".ttf", ".otf", ".pdf")
 
 
@@ -37,7 +37,7 @@ class Person:
     def _pattern(self) -> re.Pattern[str]:
         # An id such as 7 would be found in every file, so one without a letter is sought only in tables' id columns.
         is_telling = len(self.participant) > 1 and any(map(str.isalpha, self.participant))
-        name = [rf"(?<![^\W_]){re.escape(self.participant)}(?![^\W_])"] * is_telling
+        name = [rf"(?<![^\W_]){re.escape(self.participant)}(?![^\W_])"] if is_telling else []
         return re.compile("|".join([re.escape(self.session), export_key(self.session), *name]), re.IGNORECASE)
 
     def is_in(self, path: Path) -> bool:
@@ -51,7 +51,7 @@ class Person:
         data = read_bytes(path)
         if path.suffix.lower() in TABLE_SUFFIXES:
             with suppress(UserError):
-                return any(map(self._is_in_table, parse_log_or_table(data).sheets.values()))
+                return any(map(self._is_in_table, parse_log_or_table(data).worksheets.values()))
         return any(
             self._pattern.search(part.replace(b"\0", b"").decode(errors="replace"))
             for part in _unpacked(data)
@@ -60,14 +60,12 @@ class Person:
     def _is_in_table(self, rows: Rows) -> bool:
         if any(self._pattern.search("\t".join(row)) for row in rows):
             return True
-        header = find_header(rows, lambda names: any(map(_ID_HEADING.search, names)))
-        if header is None or not self.participant:
+        found = find_id_columns(rows, [self.participant]) if self.participant else None
+        if found is None:
             return False
-        # A spreadsheet drops the zeros of 007.
-        spellings = {folded(self.participant), folded(self.participant).lstrip("0") or "0"}
-        columns = [index for index, name in enumerate(header.names) if _ID_HEADING.search(name)]
-        cells = (row[index] for _, row in header.body(rows) for index in columns if index < len(row))
-        return any(folded(from_text(cell)) in spellings for cell in cells)
+        body = [row for _, row in found.header.body(rows)]
+        wanted = as_a_spreadsheet_leaves_it(folded(self.participant))
+        return any(wanted in ids_in(body, column) for column in found.columns)
 
     def may_erase(self, path: Path, checksums: set[str]) -> bool:
         """Whether we wrote the file for this session alone, and nobody has changed it but to fill in its form.
@@ -96,7 +94,7 @@ class Person:
         return is_theirs and files.to_json(record) == data
 
     def _is_only_their_form(self, data: bytes) -> bool:
-        filled = [rows for rows in parse_sheets(data).values() if any(rows)]
+        filled = [rows for rows in parse_worksheets(data).values() if any(rows)]
         if len(filled) != 1 or (header := header_with(filled[0], HEADER)) is None:
             return False
         forms, column = read_forms(filled[0], strict=False) or [], header.names.index(HEADER[0])
@@ -108,12 +106,12 @@ class Person:
 
     def _is_their_unfinished_log(self, path: Path, data: bytes, has_checksum: bool) -> bool:
         """Whether this is their log that never got a checksum: byte for byte what our writer makes of its rows."""
-        holdings = holdings_of(path)
-        if [(each.kind, each.session) for each in holdings] != [(LOG, self.session)]:
+        entries = entries_in(path)
+        if [(each.kind, each.session) for each in entries] != [(LOG, self.session)]:
             return False
         text, again = without_cut_line(data).decode(errors="replace"), io.StringIO()
         csv.writer(again).writerows(csv.reader(io.StringIO(text, newline="")))
-        return again.getvalue() == text and not (has_checksum and holdings[0].status)
+        return again.getvalue() == text and not (has_checksum and entries[0].status)
 
 
 def _unpacked(data: bytes) -> list[bytes]:

@@ -10,14 +10,14 @@ from experiment.log import files
 from experiment.roster.cache import cache_file
 from experiment.roster.exclusion import find
 from experiment.roster.marks import id_key, mark_file
-from experiment.roster.refuges import refuge_folders
-from experiment.roster.roster import Attempt, Census, Roster
+from experiment.roster.rescue_folders import rescue_folders
+from experiment.roster.roster import Attempt, Roster, RosterState
 from experiment.roster.traces import Person
 from experiment.study.contents import EXPORT_MARK
 from experiment.study.folder import SETTINGS_FILE, Study
 from experiment.study.results import OF_ANALYZE, result_files
-from stimuli.support import atomic, ownership
-from stimuli.support.errors import UserError
+from plumbing import atomic, ownership
+from plumbing.errors import UserError
 
 _SHARED = "holds other people's answers too"
 _NOT_OURS = "mentions them, and this program did not write it, or it was changed since"
@@ -39,14 +39,14 @@ class Withdrawal:
 
     @classmethod
     def of(cls, study: Study, who: str) -> "Withdrawal":
-        census = Roster(study).census()
-        attempt = find(study, census, who)
+        roster_state = Roster(study).read()
+        attempt = find(study, roster_state, who)
         participant = attempt.participant or _reserved_id(study, attempt.session)
         participant = participant or (who.strip() if who.strip() != attempt.session else "")
-        erased, kept = _search(study, census, attempt, Person(attempt.session, participant))
+        erased, kept = _search(study, roster_state, attempt, Person(attempt.session, participant))
         # What leads from the id to the session goes last, so that an interrupted withdrawal can be repeated.
         erased.sort(key=lambda path: (path.parent.name == "ids", str(path) in attempt.files))
-        key = id_key(participant) if participant else census.marks.withdrawn.get(attempt.session, "")
+        key = id_key(participant) if participant else roster_state.marks.withdrawn.get(attempt.session, "")
         return cls(study, attempt, key, erased, kept)
 
     def carry_out(self) -> None:
@@ -69,12 +69,12 @@ def _reserved_id(study: Study, session: str) -> str:
 
 
 def _search(
-    study: Study, census: Census, attempt: Attempt, person: Person
+    study: Study, roster_state: RosterState, attempt: Attempt, person: Person
 ) -> tuple[list[Path], dict[Path, str]]:
     """The files to erase, and those to name."""
-    others = [each for each in census.everyone if each.session != attempt.session]
+    others = [each for each in roster_state.everyone if each.session != attempt.session]
     of_others = {path for each in others if each.session != id_key(person.participant) for path in each.files}
-    only_of_others = {path for each in census.attempts for path in each.files} - set(attempt.files)
+    only_of_others = {path for each in roster_state.attempts for path in each.files} - set(attempt.files)
     only_of_others |= {str(Path(path).with_suffix(".json")) for path in only_of_others} - {
         str(Path(path).with_suffix(".json")) for path in attempt.files
     }
@@ -118,7 +118,7 @@ def _search(
 
 
 def _stays(study: Study, path: Path) -> bool:
-    """Whether the file is one of our workings that keeps no more than a random session id, or no person at all."""
+    """Whether the file is one of our records that keeps no more than a random session id, or no person at all."""
     if path.parent.parent.name == "allocation" and path.parent.name in ("withdrawn", "versions", "stations"):
         return True
     is_a_claim = path.parent == Roster(study).folder / "claims" and path.stem.rpartition(".")[2].isdecimal()
@@ -126,9 +126,9 @@ def _stays(study: Study, path: Path) -> bool:
 
 
 def _folders(study: Study) -> Iterator[tuple[Path, list[str]]]:
-    """Every folder of the study and of this machine's refuges, with its files, but for stimuli and pilots' claims."""
+    """Every folder of the study and every rescue folder, with its files, but for stimuli and pilots' claims."""
     passed_over = (study.path / "stimuli", study.allocation / "pilots")
-    for top in (study.path, *refuge_folders(study)):
+    for top in (study.path, *rescue_folders(study)):
         for folder, inner, names in os.walk(top):
             inner[:] = sorted(name for name in inner if Path(folder, name) not in passed_over)
             yield Path(folder), sorted(names)

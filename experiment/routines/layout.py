@@ -6,7 +6,7 @@ from functools import cached_property
 
 from experiment.display.geometry import Geometry, Length
 from experiment.display.scene import MUTED, SMALLEST_TYPE, Box, Text
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 
 @dataclass(frozen=True)

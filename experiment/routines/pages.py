@@ -11,7 +11,7 @@ GO_ON, YES_OR_NO, CONSENT = "go on", "yes or no", "consent"
 """The roles of a page's footnote, which says how to answer."""
 
 # A habit of pressing, left from the screen before, must not turn a page that nobody has read.
-_DEAF_SECONDS = 0.3
+_IGNORED_SECONDS = 0.3
 _BACK = "left"
 
 
@@ -22,7 +22,7 @@ def _show_page(stage: Stage, name: str, text: str, foot: str, role: str) -> None
 
 
 def _says_yes(stage: Stage) -> bool:
-    return stage.press(stage.keys.a, stage.keys.b, not_before=_DEAF_SECONDS).name == stage.keys.a
+    return stage.press(stage.keys.a, stage.keys.b, not_before=_IGNORED_SECONDS).name == stage.keys.a
 
 
 def page(
@@ -32,7 +32,7 @@ def page(
     _show_page(stage, name, text, foot or stage.texts.go_on, GO_ON)
     if meanwhile:
         meanwhile()
-    stage.press(stage.keys.go_on, not_before=_DEAF_SECONDS)
+    stage.press(stage.keys.go_on, not_before=_IGNORED_SECONDS)
 
 
 def yes_or_no(stage: Stage, name: str, question: str) -> None:
@@ -50,21 +50,22 @@ def long_text(stage: Stage, name: str, text: str, foot: str, role: str = GO_ON) 
     last_keys = (keys.go_on,) if role == GO_ON else (keys.a, keys.b)
     if typesetter.fits_unshrunk(Text(layout.column, text, layout.type(20))):
         _show_page(stage, name, text, foot, role)
-        return stage.press(*last_keys, not_before=_DEAF_SECONDS).name
+        return stage.press(*last_keys, not_before=_IGNORED_SECONDS).name
     box, size = layout.column.rows(0.08, 1), layout.type(23)
     pages, number = _paginated(text, box, size, typesetter), 1
     while True:
         is_last = number == len(pages)
-        back = [_BACK] * (number > 1 and _BACK not in (keys.a, keys.b, keys.go_on))
+        back = [_BACK] if number > 1 and _BACK not in (keys.a, keys.b, keys.go_on) else []
         head = stage.say(stage.texts.page_of, page=number, pages=len(pages))
-        head += f"      {stage.say(stage.texts.go_back)}" * bool(back)
+        if back:
+            head += f"      {stage.say(stage.texts.go_back)}"
         scene = (
             Text(layout.column.rows(0, 0.07), head, layout.type(18), color=MUTED),
             Text(box, pages[number - 1], size, "start", "top"),
             layout.footnote(stage.say(foot if is_last else stage.texts.go_on), role if is_last else GO_ON),
         )
         stage.show(name if is_last else f"{name} {number}", scene)
-        key = stage.press(*(last_keys if is_last else (keys.go_on,)), *back, not_before=_DEAF_SECONDS).name
+        key = stage.press(*(last_keys if is_last else (keys.go_on,)), *back, not_before=_IGNORED_SECONDS).name
         if is_last and key not in back:
             return key
         number += -1 if key in back else 1

@@ -10,7 +10,7 @@ from experiment.display.scene import MUTED, Box, Panel, Scene, Text
 from experiment.routines.stage import Stage
 from experiment.routines.text_field import TextField
 from experiment.routines.wording import Section
-from stimuli.support.errors import UserError, suggest
+from plumbing.errors import UserError, suggest
 
 SPAN = "span"
 """The role of the limits that stand under a number's field."""
@@ -79,7 +79,9 @@ class Question(Section):
         elif self.number or self.scale:
             if not self.takes(value := value.replace(",", ".")):
                 wanted = f"({self.span})" if self.span else "such as 7 or 7.5"
-                raise UserError(f"The field {name} needs a {'whole ' * bool(self.scale)}number {wanted}.")
+                raise UserError(
+                    f"The field {name} needs a {'whole number' if self.scale else 'number'} {wanted}."
+                )
         elif not value:
             raise UserError(f"The field {name} needs a value.")
         return value

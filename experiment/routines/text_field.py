@@ -14,7 +14,7 @@ NUMBER_FIELD, TEXT_FIELD = "number field", "text field"
 _MOST_DIGITS = 6
 _REFUSED = "#b3261e"
 # A double press of Enter must not leave the next question unanswered.
-_DEAF_SECONDS = 0.5
+_IGNORED_SECONDS = 0.5
 
 
 @dataclass
@@ -44,7 +44,7 @@ class TextField:
         return event.time
 
     def _ready(self, seconds: float) -> bool:
-        return self.accepts(self.text) and (bool(self.text) or seconds >= _DEAF_SECONDS)
+        return self.accepts(self.text) and (bool(self.text) or seconds >= _IGNORED_SECONDS)
 
     def _edit(self, typed: str) -> None:
         for char in typed:

@@ -14,12 +14,21 @@ from pydantic import (
     model_validator,
 )
 
-from stimuli.support.errors import suggest
+from plumbing.errors import suggest
 
 KEY_NAMES = (
     *string.ascii_lowercase,
     *string.digits,
-    *("space", "return", "left", "right", "up", "down", "comma", "period", "slash", "semicolon"),
+    "space",
+    "return",
+    "left",
+    "right",
+    "up",
+    "down",
+    "comma",
+    "period",
+    "slash",
+    "semicolon",
     *(f"num_{digit}" for digit in string.digits),
 )
 """The names that the precise backend knows on Linux, Windows and macOS alike."""

@@ -11,13 +11,13 @@ from experiment.log.storage import Nowhere
 from experiment.log.writer import SessionLog
 from experiment.paradigms.base import Paradigm
 from experiment.paradigms.settings import Settings
-from experiment.routines.key_test import PATIENCE_SECONDS, key_test
+from experiment.routines.key_test import TIMEOUT_SECONDS, key_test
 from experiment.routines.layout import Layout
 from experiment.routines.stage import Stage
 from experiment.session import proofreading, stations
 from experiment.study.folder import Study
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 _LEAST_FREE_BYTES = 5_000_000
 _USUAL_FRAME_MS = (2.5, 21.0)
@@ -123,7 +123,7 @@ def _of_one_arms_keys(
     for role in ("a", "b", "go_on"):
         wanted, got = getattr(settings.keys, role), key_test(stage, role)
         if got is None:
-            detail = f"Not tested: no key arrived in {PATIENCE_SECONDS} s. If you pressed one, the keyboard is not read."
+            detail = f"Not tested: no key arrived in {TIMEOUT_SECONDS} s. If you pressed one, the keyboard is not read."
             return CheckResult("response keys", "warning", detail)
         if got != wanted:
             detail = (

@@ -15,16 +15,16 @@ from experiment.paradigms.base import Paradigm
 from experiment.paradigms.settings import Quota
 from experiment.roster import heartbeat, ids
 from experiment.roster.allocation import Allocator, new_session_id
-from experiment.roster.refuges import refuge_folders
+from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Roster
 from experiment.roster.withdrawal import Withdrawal
 from experiment.routines.stage import STUDY
-from experiment.session.patience import in_background, within_patience
+from experiment.session.background import in_background, run_with_timeout
 from experiment.session.session import Assignment, Outcome, Session
 from experiment.session.signals import stopping_on_signals
 from experiment.study import versions
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError, suggest
+from plumbing.errors import UserError, suggest
 
 _ERASING_SECONDS = 60
 
@@ -86,7 +86,7 @@ class HumanSession:
 
     def run(self, display: Display, follow: Callable[[str], None] | None = None) -> SessionResult:
         """Take a slot, and show the session. From its first screen to its last, nothing waits for the study folder."""
-        refuges = refuge_folders(self.study)
+        rescue_places = rescue_folders(self.study)
         outcome = Outcome("stopped", complete=False)
         with stopping_on_signals(display), ExitStack() as while_running, ExitStack() as until_started:
             if self.rehearsal:
@@ -96,7 +96,7 @@ class HumanSession:
             else:
                 claim = self._allocator.claim()
                 while_running.callback(
-                    within_patience, lambda: self._allocator.release(claim, outcome.complete)
+                    run_with_timeout, lambda: self._allocator.release(claim, outcome.complete)
                 )
                 while_running.enter_context(
                     heartbeat.beating(Roster(self.study).heartbeat_file(claim.session))
@@ -107,9 +107,9 @@ class HumanSession:
                 assignment = self._assignment(
                     claim.session, claim.slot.condition, str(claim.slot), self._allocator.turn(claim.slot)
                 )
-            home = self.study.logs(assignment.source) / assignment.file_name
-            home.parent.mkdir(exist_ok=True)
-            storage = Durable(home, refuges)
+            destination = self.study.logs(assignment.source) / assignment.file_name
+            destination.parent.mkdir(exist_ok=True)
+            storage = Durable(destination, rescue_places)
             while_running.callback(storage.close)  # However this ends: Windows locks a file that is open.
             session = Session(self.study, self.paradigm, assignment, display, storage)
             session.stage.follow = follow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED
 from experiment.session.human import SessionResult
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 _LAPSES = {
     HIDDEN: "the window was hidden",
@@ -57,13 +57,13 @@ def after_session(study: Study, result: SessionResult, rehearsal: bool) -> Itera
             f"During the study screen, {what}. The log says so. Remove the cause before the next person.",
             True,
         )
-    if result.log == storage.home:
+    if result.log == storage.destination:
         yield Message(f"Every answer is in {result.log}")
     elif result.log is None:
         yield Message(f"No folder could be written at all ({storage.failure or 'at the time'}).", True)
     else:
         yield Message(
-            f"The log could not be written to {storage.home.parent} ({storage.failure or 'it was too slow'}), "
+            f"The log could not be written to {storage.destination.parent} ({storage.failure or 'it was too slow'}), "
             "and went to a rescue file.",
             True,
         )
@@ -82,6 +82,8 @@ def after_session(study: Study, result: SessionResult, rehearsal: bool) -> Itera
 def unsaved_files(result: SessionResult) -> Iterator[Message]:
     """For the terminal: the whole log, if no folder could take it."""
     if result.log is None and not result.withdrawal:
-        home, table, record = result.storage.home, result.storage.table, result.storage.record
+        destination, table, record = result.storage.destination, result.storage.table, result.storage.record
         yield Message("Copy the two files below out of this terminal before closing it.", True)
-        yield Message(f"--- {home.name}\n{table.decode()}\n--- {home.stem}.json\n{record.decode()}")
+        yield Message(
+            f"--- {destination.name}\n{table.decode()}\n--- {destination.stem}.json\n{record.decode()}"
+        )

@@ -13,11 +13,11 @@ from experiment.log.storage import AtTheEnd, Durable
 from experiment.paradigms.base import Paradigm
 from experiment.paradigms.settings import Quota
 from experiment.roster.allocation import Allocator, Claim
-from experiment.roster.roster import Roster, held
+from experiment.roster.roster import Roster, slots_taken
 from experiment.session.session import Assignment, Session
 from experiment.study.folder import Study, digest
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.progress import Progress, silent
+from plumbing.errors import UserError, suggest
+from plumbing.progress import Progress, silent
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Pilot:
         allocator = Allocator(roster, condition=self.condition, arm=self.arm)
         if sessions is not None:
             wanted = list(filter(allocator.offers, design))
-            taken = held(roster.attempts())
+            taken = slots_taken(roster.attempts())
             rounds = math.ceil(
                 (sessions + sum(taken[name] for name in wanted)) / sum(design[name] for name in wanted)
             )

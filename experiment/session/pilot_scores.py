@@ -4,8 +4,8 @@ from pathlib import Path
 
 from experiment.log import files
 from experiment.study.folder import Study
-from stimuli.support import ownership
-from stimuli.support.errors import UserError
+from plumbing import ownership
+from plumbing.errors import UserError
 
 
 def write_scores(study: Study, path: Path) -> int:

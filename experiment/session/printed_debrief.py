@@ -7,7 +7,7 @@ from pathlib import Path
 from experiment.paradigms.settings import Quota
 from experiment.routines.wording import fill
 from experiment.study.folder import SETTINGS_FILE, Study
-from stimuli.support import ownership
+from plumbing import ownership
 
 _PAGE = """<!doctype html>
 <meta charset="utf-8">
@@ -36,7 +36,7 @@ def debrief_text(study: Study) -> str:
     """The debrief or, where there are several, each under the names of those who get it."""
     texts = debriefs(study)
     return "\n\n".join(
-        f"For {', '.join(names)}:\n\n" * (len(texts) > 1) + text for text, names in texts.items()
+        f"For {', '.join(names)}:\n\n{text}" if len(texts) > 1 else text for text, names in texts.items()
     )
 
 
@@ -45,9 +45,10 @@ def debrief_page(study: Study) -> bytes:
     texts, parts = debriefs(study), []
     for number, (text, names) in enumerate(texts.items()):
         if len(texts) > 1:
-            parts.append(f'<h2 class="{"next" * bool(number)}">For {html.escape(", ".join(names))}</h2>')
+            parts.append(f'<h2 class="{"next" if number else ""}">For {html.escape(", ".join(names))}</h2>')
         parts += [f'<p dir="auto">{html.escape(part)}</p>' for part in text.split("\n\n")]
-    return _PAGE.format(paragraphs=_SEVERAL * (len(texts) > 1) + "\n".join(parts)).encode("utf-8")
+    opening = _SEVERAL if len(texts) > 1 else ""
+    return _PAGE.format(paragraphs=opening + "\n".join(parts)).encode("utf-8")
 
 
 def write_debrief(study: Study) -> Path:
@@ -61,6 +62,6 @@ def write_debrief(study: Study) -> Path:
     )
     with suppress(ownership.ForeignFiles):
         ownership.write_files(
-            study.path, {path.name: debrief_page(study)}, adopted=[path.name] * is_of_release_1
+            study.path, {path.name: debrief_page(study)}, adopted=([path.name] if is_of_release_1 else [])
         )
     return path

@@ -12,7 +12,7 @@ from experiment.log.storage import Nowhere
 from experiment.paradigms.base import Paradigm
 from experiment.session.session import Assignment, Outcome, Session
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 _ALWAYS_SHOWN = "0123456789+−=|:"
 

@@ -1,17 +1,17 @@
-"""Brings home the logs that had to be written outside the study folder."""
+"""Moves into the study the logs that had to be written outside the study folder."""
 
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from experiment.log.reader import Log, read_logs
-from experiment.roster.refuges import rescued_logs
+from experiment.roster.rescue_folders import rescued_logs
 from experiment.roster.roster import Roster
 from experiment.study.folder import Study
-from stimuli.support import atomic
+from plumbing import atomic
 
 
-def bring_home(study: Study) -> list[Path]:
+def move_into_study(study: Study) -> list[Path]:
     """Move this machine's rescued logs into the study, if it can be written; return those that it lacked."""
     arrived, attempts = [], cache(Roster(study).attempts)
     with suppress(OSError):
@@ -28,17 +28,17 @@ def bring_home(study: Study) -> list[Path]:
     return arrived
 
 
-def _copy(log: Log, home: Path) -> list[Path]:
+def _copy(log: Log, destination: Path) -> list[Path]:
     """Bring the study's copy of a log up to date; return its path if it gained rows."""
-    if any(len(there.rows) > len(log.rows) for there in read_logs(home)):
+    if any(len(there.rows) > len(log.rows) for there in read_logs(destination)):
         return []
-    whole, there = log.path.read_bytes(), home.read_bytes() if home.exists() else b""
+    whole, there = log.path.read_bytes(), destination.read_bytes() if destination.exists() else b""
     if not whole.startswith(there):
         # Somebody saved over it, and their file is not ours to replace.
-        home = home.parent / "rescued" / home.name
-    home.parent.mkdir(parents=True, exist_ok=True)
+        destination = destination.parent / "rescued" / destination.name
+    destination.parent.mkdir(parents=True, exist_ok=True)
     for end in (".json", ".csv"):
         if (source := log.path.with_suffix(end)).exists():
-            atomic.replace(home.with_suffix(end), source.read_bytes())
-    atomic.sync_folder(home.parent)
-    return [home] * (whole != there)
+            atomic.replace(destination.with_suffix(end), source.read_bytes())
+    atomic.sync_folder(destination.parent)
+    return [destination] if whole != there else []

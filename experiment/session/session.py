@@ -26,7 +26,7 @@ from experiment.study.folder import Study
 
 @dataclass(frozen=True)
 class Assignment:
-    """Who sits down, and to what."""
+    """A participant's id, condition, arm and seed for one session."""
 
     participant: str
     session: str

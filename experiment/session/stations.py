@@ -7,7 +7,7 @@ from experiment.display.geometry import Geometry
 from experiment.log import files
 from experiment.study import machine
 from experiment.study.folder import Study, digest
-from stimuli.support import atomic
+from plumbing import atomic
 
 Record = dict[str, Any]
 

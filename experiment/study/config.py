@@ -16,7 +16,7 @@ from tomlkit.exceptions import TOMLKitError
 from experiment.log.files import require_known_format
 from experiment.paradigms import registry
 from experiment.paradigms.settings import Settings
-from stimuli.support.errors import UserError, suggest
+from plumbing.errors import UserError, suggest
 
 
 def read_settings(path: Path) -> Settings:

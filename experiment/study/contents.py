@@ -6,8 +6,8 @@ from pathlib import Path
 
 from experiment.study.config import read_settings
 from experiment.study.results import result_files
-from stimuli.support import ownership
-from stimuli.support.errors import UserError
+from plumbing import ownership
+from plumbing.errors import UserError
 
 MAX_FILES = 500_000
 EXPORT_MARK = "dataset_description.json"
@@ -58,7 +58,7 @@ class Contents:
         return True
 
     def add(self, top: Path) -> "Contents":
-        """Search a folder and all below it, passing over studies' own workings, materials and results."""
+        """Search a folder and all below it, passing over studies' own records, materials and results."""
         folders, passed_over = [top], set[str]()
         while folders:
             folder = folders.pop()

@@ -18,11 +18,11 @@ from experiment.paradigms.base import Paradigm
 from experiment.paradigms.settings import Settings
 from experiment.study import config
 from experiment.study.template import to_toml
+from plumbing import atomic
+from plumbing.errors import UserError, suggest
+from plumbing.progress import Progress, silent
 from stimuli.domain import Domain
 from stimuli.store import frozen
-from stimuli.support import atomic
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.progress import Progress, silent
 
 SETTINGS_FILE = "study.toml"
 _LOG_FOLDERS = {"human": "sessions", "simulated": "pilots", "rehearsal": "rehearsals"}

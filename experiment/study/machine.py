@@ -11,8 +11,8 @@ import psutil
 
 from experiment.log import files
 from experiment.study.folder import Study, digest
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 # Windows works out its boot time from the clock and the uptime, so two readings differ.
 _BOOT_DRIFT_SECONDS = 60

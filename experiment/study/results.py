@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from stimuli.support import ownership
+from plumbing import ownership
 
 REPORT = "report.html"
 OF_ANALYZE, OF_OTHER_COMMANDS = "report", "results"

@@ -9,8 +9,8 @@ from experiment.log import files
 from experiment.paradigms.base import Paradigm
 from experiment.study import config
 from experiment.study.folder import Study, digest
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 _OURS = re.compile(r"\d+-[0-9a-f]+")
 

@@ -11,12 +11,14 @@ from rademacher.reading import (
     Column,
     Constant,
     Encoding,
+    ExcludeFlag,
     Ignore,
     Paradigm,
     Paths,
     RtUnit,
     Where,
     column_map,
+    list_or_none,
     print_problems,
     results_folder,
 )
@@ -33,7 +35,8 @@ def command(
     delta: Annotated[
         float | None,
         typer.Option(
-            metavar="D", help="The probability with which a bound may fail. By default the plan's, else 0.05."
+            metavar="D",
+            help="The probability with which a bound may fail. By default as in study.toml, else 0.05.",
         ),
     ] = None,
     complexity: Annotated[
@@ -56,13 +59,7 @@ def command(
     ignore: Ignore = None,
     rt_unit: RtUnit = None,
     encoding: Encoding = None,
-    exclude_flag: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="FLAG",
-            help="Exclude sessions with this quality flag, in place of the plan's; repeatable. Or none.",
-        ),
-    ] = None,
+    exclude_flag: ExcludeFlag = None,
     join: Annotated[
         Path | None,
         typer.Option(
@@ -73,7 +70,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Correlate this field with people's scores, in place of the plan's; repeatable. Or none.",
+            help="Correlate this field with people's scores, in place of those in study.toml; repeatable. "
+            "The word none correlates nothing.",
         ),
     ] = None,
 ) -> None:
@@ -82,11 +80,11 @@ def command(
     Example: rademacher analyze my-study
     """
     from analysis.analyze import analyze
-    from analysis.problems import NothingToScore
-    from analysis.report.files import MANUSCRIPT
+    from analysis.reading.problems import NothingToScore
     from analysis.results import summary, write_no_results
-    from analysis.wording import count
-    from stimuli.support.errors import UserError
+    from analysis.writing.files import MANUSCRIPT
+    from plumbing.english import count
+    from plumbing.errors import UserError
 
     out = out or results_folder(paths)
     with terminal.progress() as progress:
@@ -96,9 +94,9 @@ def command(
                 delta=delta,
                 complexity=complexity,
                 by=by,
-                exclude_flags=[] if exclude_flag == ["none"] else exclude_flag or None,
+                exclude_flags=list_or_none(exclude_flag),
                 join=join,
-                covariates=[] if covariate == ["none"] else covariate or None,
+                covariates=list_or_none(covariate),
                 paradigm=paradigm,
                 progress=progress,
                 **vars(column_map(column, constant, code, where, ignore, rt_unit, encoding)),
@@ -114,7 +112,8 @@ def command(
         progress("Writing", 1, 1)
 
     main, cautions = summary(results)
-    terminal.table(main.view.title + " (SIMULATED data)" * results.simulated, main.headings, main.rows[:60])
+    title = f"{main.view.title} (SIMULATED data)" if results.simulated else main.view.title
+    terminal.table(title, main.headings, main.rows[:60])
     if main.total > 60:
         terminal.say(f"These are the first 60 of {main.total:,} rows of {main.view.table}.csv.")
     for caution in cautions:
@@ -125,4 +124,4 @@ def command(
     terminal.say(f"Methods and Results: {out / MANUSCRIPT}")
     terminal.say(f"Report: {report}")
     if strict and serious:
-        raise UserError(f"--strict: {out / 'problems.csv'} lists {serious} to mend or remove.")
+        raise UserError(f"--strict: {out / 'problems.csv'} lists {serious} to correct or remove.")

@@ -40,7 +40,7 @@ def command(
     from experiment.session.printed_debrief import write_debrief
     from experiment.study import machine
     from experiment.study.folder import Study
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     measured = [value for value in (width_cm, distance_cm) if value is not None]
     if measured and (len(measured) == 1 or monitor):

@@ -28,7 +28,7 @@ def command(
     from experiment.session.pilot import Pilot
     from experiment.session.signals import stopping_on_signals
     from experiment.study.folder import Study
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     if out is None:
         names = (Path("rademacher-demo" + (f"-{number}" if number > 1 else "")) for number in count(1))

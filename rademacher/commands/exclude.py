@@ -24,10 +24,7 @@ def command(
         say(f"Session {attempt.session} is no longer excluded. Undo it in any other copy of the study too.")
     elif reason.strip():
         attempt = exclusion.exclude(Study.open(study), who, reason.strip())
-        say(
-            f"Session {attempt.session} is excluded"
-            + ", and its slot is open for another person" * bool(attempt.slot.number)
-            + "."
-        )
+        reopened = ", and its slot is open for another person" if attempt.slot.number else ""
+        say(f"Session {attempt.session} is excluded{reopened}.")
     else:
         raise typer.BadParameter("an exclusion needs a reason", param_hint="--reason")

@@ -33,18 +33,15 @@ def command(
 
     Example: rademacher export my-study --bids shared-data
     """
-    from analysis import registry
-    from analysis.export.dataset import check_request, export
+    from analysis.share import export_dataset
 
     extras = [extra.strip().lower() for given in include or [] for extra in given.split(",")]
-    check_request(bids, extras, key)
     column_map = reading.column_map(column, constant, code, where, ignore, rt_unit, encoding)
     with terminal.progress() as progress:
-        batch = registry.read(paths, column_map, paradigm, progress)
-        sessions = export(batch, bids, extras, key, progress)
-    reading.print_problems(batch.problems.table().itertuples(index=False))
+        done = export_dataset(paths, bids, extras, key, column_map, paradigm, progress)
+    reading.print_problems(done.problems.itertuples(index=False))
     terminal.say(
-        f"{'SIMULATED sessions' if batch.simulated else 'Sessions'} exported to {bids}: {sessions:,}."
+        f"{'SIMULATED sessions' if done.simulated else 'Sessions'} exported to {bids}: {done.sessions:,}."
     )
     terminal.say("Before you publish it, add Authors and a License to dataset_description.json.")
     if extras:

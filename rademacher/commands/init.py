@@ -41,8 +41,8 @@ def command(
     from contextlib import suppress
 
     from experiment.assistant.launchers import write_launchers
-    from stimuli.support.errors import UserError
-    from stimuli.support.ownership import ForeignFiles
+    from plumbing.errors import UserError
+    from plumbing.ownership import ForeignFiles
 
     changes = list(changes or [])
     if words is not None:

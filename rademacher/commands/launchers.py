@@ -25,7 +25,9 @@ def command(
     from experiment.assistant.launchers import write_launchers
     from experiment.study.folder import Study
 
-    options = ["--windowed"] * windowed + ["--screen", str(screen)] * bool(screen)
+    options = ["--windowed"] if windowed else []
+    if screen:
+        options += ["--screen", str(screen)]
     launcher = write_launchers(
         Study.open(study).path, into.expanduser().absolute() if into else None, options
     )

@@ -49,7 +49,8 @@ def command(
     from experiment.session.pilot_scores import write_scores
     from experiment.session.signals import stopping_on_signals
     from experiment.study.folder import Study
-    from stimuli.support.errors import UserError
+    from plumbing.english import count
+    from plumbing.errors import UserError
 
     opened = Study.open(study)
     with progress() as report:
@@ -74,6 +75,6 @@ def command(
         say(f"The {pilot.learner} pilots fill the design already. For more of them, give --sessions.")
         return
     say(
-        f"Simulated {len(done.logs)} session{'s' * (len(done.logs) > 1)} ({pilot.learner}, seed {seed}, "
+        f"Simulated {count(len(done.logs), 'session')} ({pilot.learner}, seed {seed}, "
         f"{done.seconds / 60:.0f} minutes of lab time) into {opened.logs('simulated')}"
     )

@@ -19,8 +19,9 @@ def command(
     Example: rademacher preregister my-study --basis "The original's sample size."
     """
     from analysis.preregister import preregister
-    from analysis.wording import BLANK, count
+    from analysis.writing.wording import BLANK
     from experiment.study.folder import Study
+    from plumbing.english import count
 
     opened = Study.open(study)
     with terminal.progress() as progress:
@@ -37,7 +38,7 @@ def command(
             "That file was edited since, and no longer has this hash. Delete it to have it written again."
         )
     blanks = len(BLANK.findall(registration.text))
-    filling = f", and fill in its {count(blanks, 'blank')} there" * bool(blanks)
+    filling = f", and fill in its {count(blanks, 'blank')} there" if blanks else ""
     terminal.say(
         f"Nothing was sent anywhere. Paste the text into a registry{filling}. Leave the file as it is."
     )

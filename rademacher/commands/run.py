@@ -41,7 +41,7 @@ def command(
 
     Example: rademacher run my-study --participant P017
     """
-    from stimuli.support.collector import collector_paused
+    from plumbing.collector import collector_paused
 
     with collector_paused():
         from experiment.display.opening import open_window
@@ -69,8 +69,8 @@ def command(
     session = HumanSession(
         opened, paradigm, ids.clean(participant), number, condition, rehearsal, fields, arm
     )
-    _heed(checks.of_folder(opened, paradigm))
-    for path in rescue.bring_home(opened):
+    _warn_or_refuse(checks.of_folder(opened, paradigm))
+    for path in rescue.move_into_study(opened):
         say(f"A rescued log is back in the study: {path}")
     session.require_possible()
     write_debrief(opened)
@@ -79,16 +79,16 @@ def command(
         if not confirm("Go on with the changed study?", unattended=True):
             raise typer.Exit(1)
     with open_window(opened.typesetter, windowed, screen, opened.settings.needs_precise_keyboard) as display:
-        _heed((*checks.of_display(display), *checks.of_screens(opened, paradigm, display, number)))
+        _warn_or_refuse((*checks.of_display(display), *checks.of_screens(opened, paradigm, display, number)))
         result = session.run(display, name_screen if follow else None)
     tell(*messages.after_session(opened, result, rehearsal), *messages.unsaved_files(result))
     if result.outcome.status == "stopped" or (result.log is None and not result.withdrawal):
         raise typer.Exit(1)
 
 
-def _heed(results: "Iterable[CheckResult]") -> None:
+def _warn_or_refuse(results: "Iterable[CheckResult]") -> None:
     """Print each warning, and refuse at the first failure."""
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     for check in results:
         if check.level == "FAILED":

@@ -47,7 +47,7 @@ def command(
     from experiment.roster.roster import Roster
     from experiment.study import machine, versions
     from experiment.study.folder import Study
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     if (again and (slots or condition or arm or specimen)) or (specimen and slots):
         raise typer.BadParameter(

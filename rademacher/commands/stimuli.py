@@ -28,8 +28,8 @@ def command(
     Example: rademacher stimuli my-study
     """
     from experiment.study.folder import Study
+    from plumbing.errors import UserError
     from stimuli.store.documents import RESTORE
-    from stimuli.support.errors import UserError
 
     opened = Study.open(study)
     with terminal.progress() as report:
@@ -51,8 +51,8 @@ def command(
 
 def _write(domain: "Domain", out: Path) -> list[Path]:
     from experiment.display.fonts import DEFAULT_FONT
+    from plumbing import ownership
     from stimuli.catalogue import contact_sheets, item_list
-    from stimuli.support import ownership
 
     # With the byte order mark, Excel reads accents rightly.
     files = {f"{domain.name}.csv": item_list(domain).encode("utf-8-sig")}

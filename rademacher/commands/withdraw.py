@@ -17,7 +17,7 @@ def command(
     """
     from experiment.roster.withdrawal import Withdrawal
     from experiment.study.folder import Study
-    from stimuli.support.errors import UserError
+    from plumbing.errors import UserError
 
     withdrawal = Withdrawal.of(Study.open(study), who)
     say("\n".join(["This erases, for good:", *(f"  {path}" for path in withdrawal.paths)]))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from plumbing.errors import UserError
+from plumbing.tables import parse_number
 from stimuli.own.item_table import ItemTable, heading_key, is_number
 from stimuli.pool import Candidate
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import UserError
-from stimuli.support.tables import parse_number
 
 _LABELS = {"a": 1, "yes": 1, "true": 1, "b": -1, "no": -1, "false": -1}
 _NUMERIC_LABELS = {1.0: 1, 0.0: -1, -1.0: -1}
@@ -40,7 +40,7 @@ def read_candidates(
                 if table.places
                 else f"rows {first_row} and {row}"
             )
-            cure = "Remove one" + ", or choose one sheet with `sheet`" * bool(table.places)
+            cure = "Remove one, or choose one sheet with `sheet`" if table.places else "Remove one"
             raise UserError(f"{table.path} gives {candidate.id!r} different values in {both}. {cure}.")
     return [candidate for _, candidate in found.values()]
 

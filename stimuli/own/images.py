@@ -8,6 +8,8 @@ from pathlib import Path
 
 from PIL import Image
 
+from plumbing.errors import UserError
+from plumbing.progress import Progress
 from stimuli.own.columns import read_candidates, scale_features
 from stimuli.own.item_table import ItemTable, read_item_table
 from stimuli.own.pictures import picture_features, prepare
@@ -15,8 +17,6 @@ from stimuli.pool import Candidate, Pool
 from stimuli.spec import DomainSpec
 from stimuli.store.choice import match_key
 from stimuli.store.documents import checksum, write_whole
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress
 
 _READABLE = {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".pgm", ".ppm"}
 _UNREADABLE = {".heic", ".heif", ".avif", ".svg", ".eps", ".psd"}

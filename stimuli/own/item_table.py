@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.headers import find_header
-from stimuli.support.tables import Rows, TableFile, parse_number, read_table
+from plumbing.errors import UserError, suggest
+from plumbing.headers import find_header
+from plumbing.tables import Rows, TableFile, parse_number, read_table
 
 _ITEM_HEADINGS = (
     "word",
@@ -132,7 +132,7 @@ def read_item_table(path: Path, item_column: str, sheet: str = "", encoding: str
     places = {}
     for each in alike:
         start = max(items, default=0)
-        prefix = f"sheet {each.name!r}, " * (len(offered) > 1)
+        prefix = f"sheet {each.name!r}, " if len(offered) > 1 else ""
         order = (
             None if each.keys == first.keys else [each.keys.index(key) if key else None for key in first.keys]
         )
@@ -143,27 +143,31 @@ def read_item_table(path: Path, item_column: str, sheet: str = "", encoding: str
     if not items:
         raise UserError(f"{path} has nothing below its headings. Add a row for each item.")
     notes = [file.note] if file.note else []
-    if encoding and "" not in file.sheets:
+    if encoding and "" not in file.worksheets:
         notes.append("The encoding had no effect on a workbook.")
-    filled, read = [name for name, rows in file.sheets.items() if any(rows)], [each.name for each in alike]
+    filled, read = (
+        [name for name, rows in file.worksheets.items() if any(rows)],
+        [each.name for each in alike],
+    )
     if len(filled) > 1:
         unread = ", ".join(name for name in filled if name not in read)
-        notes.append(f"Sheets read: {', '.join(read)}." + f" Passed over: {unread}." * bool(unread))
+        passed_over = f" Passed over: {unread}." if unread else ""
+        notes.append(f"Sheets read: {', '.join(read)}.{passed_over}")
     return ItemTable(path, first.headings, items, first.item_column, notes, places)
 
 
 def _offered(path: Path, file: TableFile, sheet: str) -> dict[str, Rows]:
     """The sheet that was asked for, or else the visible ones that hold anything."""
     if not sheet:
-        filled = {name: rows for name, rows in file.sheets.items() if any(rows)}
+        filled = {name: rows for name, rows in file.worksheets.items() if any(rows)}
         return {name: rows for name, rows in filled.items() if name not in file.hidden} or filled or {"": []}
-    if "" in file.sheets:
+    if "" in file.worksheets:
         raise UserError(f"sheet is {sheet!r}, but {path} is not a workbook. Remove sheet.")
-    for name, rows in file.sheets.items():
+    for name, rows in file.worksheets.items():
         if name.strip().casefold() == sheet.strip().casefold():
             return {name: rows}
     raise UserError(
-        f"sheet names {sheet!r}, which {path} does not have. Choose from: {', '.join(file.sheets)}."
+        f"sheet names {sheet!r}, which {path} does not have. Choose from: {', '.join(file.worksheets)}."
     )
 
 

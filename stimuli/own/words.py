@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from plumbing.errors import UserError
 from stimuli.own.columns import read_candidates, scale_features
 from stimuli.own.item_table import ItemTable, is_number, read_item_table
 from stimuli.pool import Candidate, Pool
 from stimuli.spec import DomainSpec
 from stimuli.store.choice import match_key
-from stimuli.support.errors import UserError
 from stimuli.words import wisconsin
 
 # The Wisconsin database's, the Glasgow Norms', and what a lab would write.

@@ -5,11 +5,11 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+from plumbing.progress import Progress
 from stimuli.pool import Candidate, Pool
 from stimuli.shapes.series import render_series
 from stimuli.store.cache import cache_folder
 from stimuli.store.documents import checksum, write_whole
-from stimuli.support.progress import Progress
 
 COUNT = 321
 RECIPE = "spiked-ball-v1"

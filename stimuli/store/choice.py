@@ -3,9 +3,9 @@
 import unicodedata
 from dataclasses import replace
 
+from plumbing.errors import UserError, suggest
 from stimuli.pool import Candidate, Pool
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import UserError, suggest
 from stimuli.words.selection import choose_words
 
 _FEW_ENOUGH_TO_LIST = 12

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 
 FORMAT = 1
 RESTORE = (

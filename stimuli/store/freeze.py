@@ -9,14 +9,14 @@ from typing import Any
 
 from filelock import FileLock
 
+from plumbing.errors import UserError
+from plumbing.progress import Progress
 from stimuli.pool import Pool
 from stimuli.spec import DomainSpec
 from stimuli.store.choice import choose
 from stimuli.store.documents import read_document, write_document
 from stimuli.store.manifest import CURRENT, describe, pool_file, set_file
 from stimuli.store.sources import read_source
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress
 
 
 def freeze(study: Path, folder: Path, spec: DomainSpec, progress: Progress) -> dict[str, Any]:

@@ -7,12 +7,12 @@ import re
 from pathlib import Path
 from typing import Any
 
+from plumbing.errors import UserError
+from plumbing.progress import Progress, silent
 from stimuli.domain import Domain
 from stimuli.spec import DomainSpec
 from stimuli.store.documents import RESTORE, DamagedDocument, checksum, read_document
 from stimuli.store.manifest import CURRENT, set_file, to_domain
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress, silent
 
 
 def ensure(study: Path, name: str, spec: DomainSpec, progress: Progress = silent) -> Domain:

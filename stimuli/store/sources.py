@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from plumbing.errors import UserError
+from plumbing.progress import Progress
 from stimuli.own.images import image_pool
 from stimuli.own.words import word_pool
 from stimuli.pool import Pool
 from stimuli.shapes.pool import shape_pool
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress
 from stimuli.words.vader import vader_pool
 from stimuli.words.wisconsin import download
 

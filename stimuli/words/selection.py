@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from plumbing.errors import UserError
 from stimuli.pool import Candidate, Pool
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import UserError
 from stimuli.words import wisconsin
 from stimuli.words.features import form_features
 from stimuli.words.tasks import length_label

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from plumbing.errors import UserError
 from stimuli.store.cache import cache_folder
 from stimuli.store.documents import fingerprint
-from stimuli.support.errors import UserError
 
 URL = (
     "https://raw.githubusercontent.com/concepticon/norare-data/9010c67f6e1fefbdb1c0761b5dfd69f932e77441"

@@ -8,7 +8,7 @@ import random
 
 from experiment.log.columns import COMMON
 from experiment.paradigms.zhu2009.columns import COLUMNS
-from stimuli.support.tables import as_text
+from plumbing.tables import as_text
 
 HEADER = [column.name for column in (*COMMON, *COLUMNS)]
 PLAIN = ["participant", "domain", "task", "n", "role", "label", "response"]

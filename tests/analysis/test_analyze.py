@@ -12,7 +12,7 @@ from analysis import registry
 from analysis.analyze import analyze
 from experiment.display.virtual import VirtualDisplay
 from experiment.paradigms.registry import PARADIGMS
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.analysis.made import answers, rows_of, write_log
 from tests.lab import make_study, rademacher, sit
 

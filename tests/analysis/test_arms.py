@@ -6,8 +6,8 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from analysis.analyze import analyze
-from analysis.arms.words import described, quoted
 from analysis.preregister import preregister
+from analysis.writing.arm_settings import described, quoted
 from experiment.session.pilot import Pilot
 from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 from tests.lab import make_study, sit
@@ -69,8 +69,8 @@ def test_the_other_experiments_compare_their_arms(tmp_path, preset, condition, c
     assert (overall.m_a, overall.difference) == (4, pytest.approx(each["a"].mean() - each["b"].mean()))
     # Everybody has all the cells, so the test is Welch's on people's means.
     assert overall.p == pytest.approx(stats.ttest_ind(each["a"], each["b"], equal_var=False).pvalue)
-    assert results._findings.findings[0].evidence.startswith("The arms were a (")
-    assert results._findings.plots[0].name == "arms"
+    assert results._report.findings[0].evidence.startswith("The arms were a (")
+    assert results._report.plots[0].name == "arms"
 
 
 def test_a_preregistration_counts_people_in_each_arm(tmp_path):

@@ -7,14 +7,15 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
-from analysis import statistics
+from analysis.statistics.intervals import bootstrap_interval, exact_interval, t_interval
+from analysis.statistics.significance import binomial_tail, holm, p_below_zero, slope, welch
 
 A = np.array([2, 2, 1.2, 2, 0.4, 1.2, 2, 2, 1.2, 2])
 B = np.array([0.4, 1.2, 0.4, 2, 0.4, 1.2, 0.4])
 
 
 def test_the_t_interval_matches_statsmodels():
-    assert statistics.t_interval(A) == pytest.approx(DescrStatsW(A).tconfint_mean())
+    assert t_interval(A) == pytest.approx(DescrStatsW(A).tconfint_mean())
 
 
 def test_the_bootstrap_interval_is_scipys_at_the_expanded_level_and_ignores_the_order_of_people():
@@ -23,31 +24,31 @@ def test_the_bootstrap_interval_is_scipys_at_the_expanded_level_and_ignores_the_
     theirs = stats.bootstrap(
         (x,), np.mean, method="percentile", confidence_level=0.9829, n_resamples=50_000, random_state=1
     )
-    assert statistics.bootstrap_interval(x) == pytest.approx(theirs.confidence_interval, abs=0.03)
-    assert statistics.bootstrap_interval(x) == statistics.bootstrap_interval(x[::-1])
+    assert bootstrap_interval(x) == pytest.approx(theirs.confidence_interval, abs=0.03)
+    assert bootstrap_interval(x) == bootstrap_interval(x[::-1])
 
 
 def test_the_one_sided_t_test_matches_scipy_and_is_not_fooled_by_rounding():
-    assert statistics.p_below_zero(B - 1) == pytest.approx(stats.ttest_1samp(B, 1, alternative="less").pvalue)
-    assert statistics.p_below_zero([-1e-18] * 9) == pytest.approx(0.5)
+    assert p_below_zero(B - 1) == pytest.approx(stats.ttest_1samp(B, 1, alternative="less").pvalue)
+    assert p_below_zero([-1e-18] * 9) == pytest.approx(0.5)
 
 
 def test_one_person_gives_no_interval_and_no_spread_gives_no_test():
-    assert np.isnan([*statistics.t_interval([1]), *statistics.bootstrap_interval([1])]).all()
-    assert np.isnan(statistics.welch([1.2] * 7, [2] * 3).p)
-    assert np.isnan(statistics.slope([1, 1, 2, 2], [0, 0, 1, 1]).p)
+    assert np.isnan([*t_interval([1]), *bootstrap_interval([1])]).all()
+    assert np.isnan(welch([1.2] * 7, [2] * 3).p)
+    assert np.isnan(slope([1, 1, 2, 2], [0, 0, 1, 1]).p)
 
 
 @pytest.mark.parametrize("wrong", [0, 1, 37, 100])
 def test_the_exact_interval_and_test_match_independent_ones(wrong):
     theirs = proportion_confint(wrong, 100, method="beta")
-    assert np.array(statistics.exact_interval(wrong, 100)) == pytest.approx(theirs)
+    assert np.array(exact_interval(wrong, 100)) == pytest.approx(theirs)
     p = stats.binomtest(wrong, 100, 0.3, alternative="greater").pvalue
-    assert statistics.binomial_tail(wrong, 100, 0.3) == pytest.approx(p, rel=1e-9, abs=0)
+    assert binomial_tail(wrong, 100, 0.3) == pytest.approx(p, rel=1e-9, abs=0)
 
 
 def test_welch_and_hedges_match_statsmodels():
-    ours, theirs = statistics.welch(A, B), CompareMeans(DescrStatsW(A), DescrStatsW(B))
+    ours, theirs = welch(A, B), CompareMeans(DescrStatsW(A), DescrStatsW(B))
     assert (ours.t, ours.p, ours.df) == pytest.approx(theirs.ttest_ind(usevar="unequal"))
     assert (ours.ci_low, ours.ci_high) == pytest.approx(theirs.tconfint_diff(usevar="unequal"))
     g, _ = effectsize_smd(A.mean(), A.std(ddof=1), len(A), B.mean(), B.std(ddof=1), len(B))
@@ -56,7 +57,7 @@ def test_welch_and_hedges_match_statsmodels():
 
 def test_holm_matches_statsmodels_and_passes_over_missing_tests():
     p = [0.04, 0.001, 0.03, 0.6, 0.7]
-    adjusted = statistics.holm([np.nan, *p])
+    adjusted = holm([np.nan, *p])
     assert np.isnan(adjusted[0])
     assert adjusted[1:] == pytest.approx(multipletests(p, method="holm")[1])
 
@@ -68,4 +69,4 @@ def test_the_slope_and_its_robust_error_match_statsmodels(levels):
     y = 0.3 * x + strata + rng.normal(size=40) * (1 + x**2)
     fit = sm.OLS(y, np.column_stack([x, np.eye(levels)[strata]])).fit(cov_type="HC3", use_t=True)
     expected = (fit.params[0], *fit.conf_int()[0], fit.pvalues[0])
-    assert statistics.slope(x, y, strata if levels > 1 else None) == pytest.approx(expected)
+    assert slope(x, y, strata if levels > 1 else None) == pytest.approx(expected)

@@ -12,9 +12,9 @@ from analysis.manifold import scores as manifold
 from analysis.registry import read
 from analysis.zhu2009 import theory
 from analysis.zhu2009.bounds import bounds, overfitting
-from analysis.zhu2009.cells import complexity
+from analysis.zhu2009.complexity import complexity
+from analysis.zhu2009.importing.supplied import supplied_complexity
 from analysis.zhu2009.scores import score
-from analysis.zhu2009.supplied import supplied_complexity
 from tests.analysis.active.test_part import N, write
 from tests.analysis.made import answers, save, write_log
 from tests.lab import make_study, rows, sit

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from plumbing.errors import UserError
 from stimuli.spec import DomainSpec
 from stimuli.store.frozen import ensure, load, verify
-from stimuli.support.errors import UserError
 from tests.stimuli.materials import ids
 
 WHITE = (255, 255, 255)

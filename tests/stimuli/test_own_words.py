@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
+from plumbing.errors import UserError
 from stimuli.spec import DomainSpec
 from stimuli.store.frozen import ensure
-from stimuli.support.errors import UserError
 from tests.lab import rademacher
 from tests.stimuli.materials import CASES, RATINGS, ids, published, words_from
 

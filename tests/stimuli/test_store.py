@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
+from plumbing.errors import UserError
 from stimuli.spec import DomainSpec
 from stimuli.store.frozen import ensure, load, verify
-from stimuli.support.errors import UserError
 from tests.stimuli.materials import RATINGS, ROOT, ids, words_from
 
 FREEZE = """

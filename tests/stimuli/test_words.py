@@ -6,10 +6,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import numpy as np
 import pytest
 
+from plumbing.errors import UserError
 from stimuli.spec import DomainSpec
 from stimuli.store.documents import checksum, fingerprint
 from stimuli.store.frozen import ensure
-from stimuli.support.errors import UserError
 from stimuli.words import wisconsin
 from stimuli.words.features import form_features
 from tests.stimuli.materials import RATINGS, ids, published, words_from

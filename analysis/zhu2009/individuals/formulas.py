@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from analysis.statistics import ALPHA, NAN, Floats, Z
+from analysis.statistics.intervals import ALPHA, NAN, Floats, Z
 
 FEWEST = 4
 """People, for a reliability, a correlation or a shrunken score."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from analysis.series import GROUP
-from analysis.statistics import Floats
+from analysis.sample.series import GROUP
+from analysis.statistics.groups import grouped
+from analysis.statistics.intervals import Floats
 from analysis.zhu2009.individuals import formulas
-from analysis.zhu2009.people import CONDITION, by_person
-from analysis.zhu2009.scores import WHO
+from analysis.zhu2009.scores import CONDITION, WHO, by_person
 from experiment.paradigms.zhu2009.settings import NOISE
 
 WANTED_RELIABILITY = 0.8
@@ -37,7 +37,7 @@ def with_overfitting(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(overfitting=rows["test_error"] - rows["train_error"])
 
 
-def people_table(blocks: pd.DataFrame, told: Sequence[str]) -> pd.DataFrame:
+def people_table(blocks: pd.DataFrame, field_columns: Sequence[str]) -> pd.DataFrame:
     """A row for each person and condition. The excluded have no shrunken score, and do not enter the others'."""
     people = with_overfitting(by_person(blocks)).assign(**dict.fromkeys(_SHRUNKEN, np.nan))
     own_blocks = blocks[~blocks["excluded"]].groupby(CONDITION)
@@ -46,7 +46,9 @@ def people_table(blocks: pd.DataFrame, told: Sequence[str]) -> pd.DataFrame:
         found = formulas.shrunken(cell["accuracy"].to_numpy(float), variance / cell["blocks"].to_numpy(), df)
         people.loc[cell.index, _SHRUNKEN] = np.column_stack(found)
     scores = ["blocks", "fit", "accuracy", *_SHRUNKEN, "test_error", "overfitting"]
-    return people[[*WHO, *scores, "flags", "excluded", "session", *GROUP, *told]].reset_index(drop=True)
+    return people[[*WHO, *scores, "flags", "excluded", "session", *GROUP, *field_columns]].reset_index(
+        drop=True
+    )
 
 
 def _error_of_a_block(blocks: pd.DataFrame) -> tuple[float, float]:
@@ -67,14 +69,26 @@ def _error_of_a_block(blocks: pd.DataFrame) -> tuple[float, float]:
 def reliability(blocks: pd.DataFrame) -> pd.DataFrame:
     """Cronbach's alpha for each measure, in each condition that people did more than once."""
     rows = []
-    for key, cell in with_overfitting(blocks).groupby(CONDITION):
-        for measure in measures(key[1]):
+    for about, cell in grouped(with_overfitting(blocks), CONDITION):
+        for measure in measures(about["task"]):
             if (scores := _people_by_blocks(cell.dropna(subset=measure), measure)).size:
                 alpha = formulas.cronbach_alpha(scores)
-                one = formulas.lengthened(alpha.value, 1 / scores.shape[1])
-                needed = formulas.blocks_needed(one, WANTED_RELIABILITY)
-                rows.append((*key[:3], measure, *scores.shape, *alpha, one, needed, *key[3:]))
-    table = pd.DataFrame(rows, columns=[*CONDITION[:3], *_RELIABILITY, *GROUP])
+                people, blocks_each = scores.shape
+                one_block = formulas.lengthened(alpha.value, 1 / blocks_each)
+                rows.append(
+                    {
+                        **about,
+                        "measure": measure,
+                        "people": people,
+                        "blocks": blocks_each,
+                        "reliability": alpha.value,
+                        "ci_low": alpha.low,
+                        "ci_high": alpha.high,
+                        "one_block": one_block,
+                        "blocks_for_80": formulas.blocks_needed(one_block, WANTED_RELIABILITY),
+                    }
+                )
+    table = pd.DataFrame(rows, columns=["domain", "task", "n", *_RELIABILITY, *GROUP])
     return table.astype({"blocks_for_80": "Int64"})
 
 

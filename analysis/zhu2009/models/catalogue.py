@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,17 +10,16 @@ from typing import Literal, cast
 
 import pandas as pd
 
-from analysis.zhu2009.models.estimators import Estimator, estimator_scores
+from analysis.zhu2009.models.estimators import Estimator, estimator_scores, load_estimator
 from analysis.zhu2009.models.features import AttachedDomain, FeatureTables, Source
-from analysis.zhu2009.models.monte_carlo import Estimate, estimates, learner_scores
-from analysis.zhu2009.models.sampling import Cell
+from analysis.zhu2009.models.monte_carlo import Cell, Estimate, estimates, learner_scores
 from analysis.zhu2009.theory import chance_floor
 from experiment.learners.registry import LEARNERS, MakeLearner
 from experiment.paradigms.zhu2009.settings import Zhu2009Settings
 from experiment.study.folder import Study
+from plumbing.errors import UserError, suggest
+from plumbing.progress import Progress, silent
 from stimuli.domain import Domain
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.progress import Progress, silent
 
 SUPREMUM, LOWER = "supremum", "lower estimate"
 _MOST_NAMES = 12
@@ -206,3 +206,19 @@ def _model(model: str | Estimator, inputs: str, has_features: bool) -> Model:
             "and predict, such as SVC() with its parentheses."
         )
     return Model.of_lab(type(model).__name__, model, inputs == "items")
+
+
+def lab_models(with_features: Sequence[str], with_items: Sequence[str]) -> list[Model]:
+    """A lab's own models, from MODULE:NAME. Each is known by its NAME or, where that is taken, as MODULE:NAME."""
+
+    given = dict.fromkeys(
+        [*((each, False) for each in with_features), *((each, True) for each in with_items)]
+    )
+    taken = Counter([*MODELS, *(reference.rpartition(":")[2] for reference, _ in given)])
+    models = []
+    for reference, takes_items in given:
+        name = reference.rpartition(":")[2]
+        if taken[name] > 1:
+            name = f"{reference} (items)" if takes_items else reference
+        models.append(Model.of_lab(name, load_estimator(reference), takes_items))
+    return models

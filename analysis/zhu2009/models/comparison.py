@@ -9,21 +9,20 @@ import numpy as np
 import pandas as pd
 
 from analysis.reading.session_data import UNKNOWN
-from analysis.statistics import ALPHA
-from analysis.wording import count
+from analysis.statistics.intervals import ALPHA
 from analysis.zhu2009.models import catalogue
 from analysis.zhu2009.models.catalogue import MODELS, Model
 from analysis.zhu2009.models.features import random_features
 from analysis.zhu2009.models.fitting import ExemplarFit, with_known_items
-from analysis.zhu2009.models.monte_carlo import Estimate
+from analysis.zhu2009.models.monte_carlo import Cell, Estimate
 from analysis.zhu2009.models.observed import Observed
 from analysis.zhu2009.models.ranking import rank
-from analysis.zhu2009.models.sampling import Cell
 from analysis.zhu2009.scores import BLOCK_ID
 from experiment.learners.base import Features
 from experiment.paradigms.zhu2009.settings import NOISE
-from stimuli.support.errors import UserError
-from stimuli.support.progress import Progress, silent
+from plumbing.english import count
+from plumbing.errors import UserError
+from plumbing.progress import Progress, silent
 
 FITTED, CONTROL = "exemplar (fitted)", "random features"
 DEALS = 10
@@ -36,7 +35,9 @@ _CELL = ["domain", "task", "n"]
 
 
 @dataclass(frozen=True)
-class Effort:
+class Simulation:
+    """How many samples each model is measured on, and with what seed and how many cores."""
+
     replicates: int
     recoveries: int
     seed: int = 0
@@ -46,7 +47,7 @@ class Effort:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class ModelComparison:
     """The tables of `models`. Without sessions to compare with, all but the first are empty."""
 
     models: pd.DataFrame
@@ -62,16 +63,16 @@ def compare(
     models: Sequence[Model],
     cells: Sequence[Cell],
     observed: Observed | None,
-    effort: Effort,
+    simulation: Simulation,
     progress: Progress = silent,
-) -> Comparison:
+) -> ModelComparison:
     """Measure the models in these noise cells and, if there are sessions, rank them."""
     tables: dict[str, list[pd.DataFrame]] = defaultdict(list)
     notes, names = list(observed.notes if observed else ()), dict.fromkeys(cell.domain.name for cell in cells)
     for done, name in enumerate(names):
         progress("Measuring the domains", done, len(names))
         run = _DomainRun(
-            [cell for cell in cells if cell.domain.name == name], effort, tables, notes, progress
+            [cell for cell in cells if cell.domain.name == name], simulation, tables, notes, progress
         )
         run.compare(models, observed)
     progress("Measuring the domains", len(names), len(names))
@@ -81,7 +82,7 @@ def compare(
         "model", key=lambda each: each.map(order), kind="stable", ignore_index=True
     )
     if observed is None or "predicted" not in joined:
-        return Comparison(measured, joined.get("people", pd.DataFrame()), notes=notes)
+        return ModelComparison(measured, joined.get("people", pd.DataFrame()), notes=notes)
     predicted, (ranking, pairs) = joined["predicted"], rank(joined["predicted"])
     controls = measured.dropna(subset="control_for").groupby("model")["control_for"]
     # A control stands for one model over all domains only if it does so in each.
@@ -106,9 +107,9 @@ def compare(
             m=("observed", "size"),
         )
     )
-    ranking, pairs, rule_errors = (each.assign(**observed.series) for each in (ranking, pairs, rule_errors))
-    parameters = joined["parameters"].assign(**observed.series) if "parameters" in joined else pd.DataFrame()
-    return Comparison(measured, joined["people"], ranking, pairs, rule_errors, parameters, notes)
+    ranking, pairs, rule_errors = (each.assign(**observed.origin) for each in (ranking, pairs, rule_errors))
+    parameters = joined["parameters"].assign(**observed.origin) if "parameters" in joined else pd.DataFrame()
+    return ModelComparison(measured, joined["people"], ranking, pairs, rule_errors, parameters, notes)
 
 
 @dataclass
@@ -116,7 +117,7 @@ class _DomainRun:
     """Adds one domain's rows to `tables`, and what was left out to `notes`."""
 
     cells: list[Cell]
-    effort: Effort
+    simulation: Simulation
     tables: dict[str, list[pd.DataFrame]]
     notes: list[str]
     progress: Progress
@@ -137,7 +138,7 @@ class _DomainRun:
 
     @cached_property
     def _deals(self) -> list[Features]:
-        return random_features(self.cells[0].domain, self.effort.seed, DEALS)
+        return random_features(self.cells[0].domain, self.simulation.seed, DEALS)
 
     def _people(self, observed: Observed) -> pd.DataFrame:
         """The blocks that a model can be compared with, each with its score as `observed`."""
@@ -178,7 +179,7 @@ class _DomainRun:
 
     def _add_fitted(self, people: pd.DataFrame, observed: Observed) -> bool:
         """Add the fitted exemplar model and its control; return whether they could be ranked."""
-        domain, effort = self.cells[0].domain, self.effort
+        domain, simulation = self.cells[0].domain, self.simulation
         answers = with_known_items(observed.answers[observed.answers[BLOCK_ID].isin(people.index)], domain)
         if unknown := people["session"].nunique() - answers["session"].nunique():
             self.notes.append(
@@ -186,12 +187,12 @@ class _DomainRun:
             )
         if answers.empty:
             return False
-        fit, source = ExemplarFit(self.cells[0], people, answers, effort.jobs), observed.series["source"]
-        parameters = fit.table(effort.recoveries, effort.seed, effort.jobs, self.progress)
+        fit, source = ExemplarFit(self.cells[0], people, answers, simulation.jobs), observed.origin["source"]
+        parameters = fit.table(simulation.recoveries, simulation.seed, simulation.jobs, self.progress)
         self._add_held_out(FITTED, fit, people, source)
         if fit.folds:
             control = ExemplarFit(
-                replace(self.cells[0], other_features=self._deals[0]), people, answers, effort.jobs
+                replace(self.cells[0], other_features=self._deals[0]), people, answers, simulation.jobs
             )
             self._add_held_out(CONTROL, control, people, source, control_for=FITTED)
             parameters["random_features_log_likelihood"] = control.held_out_log_likelihood
@@ -214,7 +215,7 @@ class _DomainRun:
 
     def _add_complexity(self, model: Model, **columns: str) -> list[Estimate]:
         found = self._measure(model, self.cells, self._replicates(model))
-        rows = catalogue.table(model, self.cells, found, self._replicates(model), self.effort.seed)
+        rows = catalogue.table(model, self.cells, found, self._replicates(model), self.simulation.seed)
         if model.control_for:
             rows = rows.assign(features=rows["features"] + ", dealt at random", control_for=model.control_for)
         self.tables["models"].append(rows.assign(**columns))
@@ -230,8 +231,8 @@ class _DomainRun:
         ]
         found = [*on_noise, *self._measure(model, rules, _MOST_FOR_A_RULE)]
         scores = pd.DataFrame(
-            [(cell.task, cell.n, *each) for cell, each in zip([*self.cells, *rules], found, strict=True)],
-            columns=["task", "n", "predicted", "se"],
+            {"task": cell.task, "n": cell.n, "predicted": each.mean, "se": each.se}
+            for cell, each in zip([*self.cells, *rules], found, strict=True)
         )
         if model.control_for:
             # Real features are one table, and must stand out from single random ones, not only from their mean.
@@ -242,7 +243,7 @@ class _DomainRun:
 
     def _measure(self, model: Model, cells: Sequence[Cell], most: int) -> list[Estimate]:
         """The model's mean score in each cell; a control's, over its random tables."""
-        replicates, seed = min(self._replicates(model), most), self.effort.seed
+        replicates, seed = min(self._replicates(model), most), self.simulation.seed
         if not (model.control_for and cells):
             return self._run(model, cells, replicates, seed)
         means = np.array(
@@ -262,7 +263,7 @@ class _DomainRun:
         try:
             # A lab's model may be slow, so it has a bar of its own.
             return model.measure(
-                cells, replicates, seed, self.effort.jobs, self.progress if model.is_labs else silent
+                cells, replicates, seed, self.simulation.jobs, self.progress if model.is_labs else silent
             )
         except Exception as error:  # The lab's code may raise anything.
             if not model.is_labs:
@@ -274,4 +275,4 @@ class _DomainRun:
             ) from error
 
     def _replicates(self, model: Model) -> int:
-        return self.effort.lab_replicates if model.is_labs else self.effort.replicates
+        return self.simulation.lab_replicates if model.is_labs else self.simulation.replicates

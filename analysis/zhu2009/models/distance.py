@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from analysis.statistics import ALPHA, NAN
-from analysis.zhu2009.models.sampling import Scores
+from analysis.statistics.intervals import ALPHA, NAN
+from analysis.zhu2009.models.monte_carlo import Scores
 
 
 class Predicted(NamedTuple):

@@ -12,12 +12,12 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from analysis.wording import count, listed
 from experiment.learners.base import Features
+from plumbing.english import count, listed
+from plumbing.errors import UserError, suggest
+from plumbing.tables import Rows, from_text, parse_number, parse_table, read_bytes
 from stimuli.arrays import features_of
 from stimuli.domain import Domain
-from stimuli.support.errors import UserError, suggest
-from stimuli.support.tables import Rows, from_text, parse_number, parse_table, read_bytes
 
 MAX_FEATURES = 10_000
 MAX_VALUE = 1e15
@@ -61,7 +61,8 @@ class FeatureTables:
                 names, values = _read(rows, domains[name])
             except UserError as error:
                 raise UserError(f"{where}: {error}") from error
-            notes += [f"{where}: {note}"] * bool(note)
+            if note:
+                notes.append(f"{where}: {note}")
             attached[name] = self._attached(domains[name], names, values, origin)
         return attached, notes
 
@@ -127,11 +128,11 @@ def _read(rows: Rows, domain: Domain) -> tuple[list[str], Features]:
     lines = [(number, _trimmed(row[margin:])) for number, row in enumerate(rows, 1) if any(row)]
     found, first = _lines_by_item(lines, domain)
     if missing := [item.id for row, item in enumerate(domain.items) if row not in found]:
-        named = listed(
-            missing[:_MOST_NAMED] + [f"{len(missing) - _MOST_NAMED} more"] * (len(missing) > _MOST_NAMED)
-        )
+        named = missing[:_MOST_NAMED]
+        if len(missing) > _MOST_NAMED:
+            named.append(f"{len(missing) - _MOST_NAMED} more")
         raise UserError(
-            f"It lacks {len(missing):,} of the {count(len(domain.items), 'item')} of {domain.name}: {named}. "
+            f"It lacks {len(missing):,} of the {count(len(domain.items), 'item')} of {domain.name}: {listed(named)}. "
             "Give each a row, with the item in the first column and numbers in the rest."
         )
     width = max(len(cells) for own in found.values() for _, cells in own) - 1

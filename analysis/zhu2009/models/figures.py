@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.findings import Plot
-from analysis.report.figures import COLOURS, GREY, MARKERS, PANELS_ACROSS, legend, literal, panels
+from analysis.writing.figures import COLOURS, GREY, MARKERS, PANELS_ACROSS, legend, literal, panels
+from analysis.writing.report import Plot
 from analysis.zhu2009.models.catalogue import MODELS, SUPREMUM
-from analysis.zhu2009.models.comparison import CONTROL, FITTED, Comparison
+from analysis.zhu2009.models.comparison import CONTROL, FITTED, ModelComparison
 from analysis.zhu2009.models.ranking import COMPLEXITY, DISTANCES, EVERY_DOMAIN, RULE_ERROR
 
 _LOOKS = dict(zip(MODELS, zip(COLOURS, MARKERS[1:], strict=False), strict=True))
@@ -20,7 +20,7 @@ _OF_A_LAB = (("#7B3294", "*"), ("#8C510A", "h"), ("#B2182B", "p"), ("#01665E", "
 _TITLES = {COMPLEXITY: "Distance in complexity", RULE_ERROR: "Distance in rule error"}
 
 
-def plots(found: Comparison, simulated: bool) -> Iterator[Plot]:
+def plots(found: ModelComparison, simulated: bool) -> Iterator[Plot]:
     domains, names = found.models["domain"].nunique(), found.models["model"].nunique()
     if len(ranking := found.ranking):
         caption = (
@@ -66,7 +66,7 @@ def _looks(models: pd.DataFrame) -> dict[str, tuple[str, str]]:
     return _LOOKS | own | {f"{CONTROL} ({name})": (colour, "x") for name, (colour, _) in own.items()}
 
 
-def _curves(found: Comparison, simulated: bool, figure: Figure) -> None:
+def _curves(found: ModelComparison, simulated: bool, figure: Figure) -> None:
     domains, looks = list(found.models.groupby("domain", sort=False)), _looks(found.models)
     for axes, (domain, models) in zip(panels(figure, len(domains)), domains, strict=True):
         floor = models.drop_duplicates("n")
@@ -111,7 +111,7 @@ def _curves(found: Comparison, simulated: bool, figure: Figure) -> None:
     )
 
 
-def _recovery(found: Comparison, figure: Figure) -> None:
+def _recovery(found: ModelComparison, figure: Figure) -> None:
     parameters = list(found.parameters.groupby("parameter", sort=False))
     row = figure.subplots(1, len(parameters), sharey=True)
     for axes, (name, rows) in zip(row, parameters, strict=True):

@@ -11,12 +11,12 @@ from joblib import Parallel, delayed
 from analysis.zhu2009.models import likelihood
 from analysis.zhu2009.models.catalogue import Model
 from analysis.zhu2009.models.features import AttachedDomain, item_rows
-from analysis.zhu2009.models.sampling import Cell
+from analysis.zhu2009.models.monte_carlo import Cell
 from analysis.zhu2009.scores import BLOCK_ID
 from experiment.learners.distances import distances
 from experiment.learners.exemplar import Exemplar, Parameters
+from plumbing.progress import Progress
 from stimuli.domain import Domain
-from stimuli.support.progress import Progress
 
 FOLDS = 5
 

@@ -10,7 +10,7 @@ from scipy import optimize
 
 from experiment.learners.base import Labels
 from experiment.learners.exemplar import Parameters, chance_of_a
-from stimuli.support.progress import Progress, silent
+from plumbing.progress import Progress, silent
 
 LOWEST = Parameters(sensitivity=0.1, determinism=0.05, capacity=0.01)
 HIGHEST = Parameters(sensitivity=300.0, determinism=30.0, capacity=10_000.0)

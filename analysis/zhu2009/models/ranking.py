@@ -5,8 +5,8 @@ from itertools import combinations
 
 import pandas as pd
 
-from analysis.statistics import holm
-from analysis.zhu2009.models.distance import Predicted, distance, p_equally_far
+from analysis.statistics.significance import holm
+from analysis.zhu2009.models.distance import Distance, Predicted, distance, p_equally_far
 from analysis.zhu2009.theory import MAX_FIT
 from experiment.paradigms.zhu2009.settings import NOISE
 
@@ -16,14 +16,18 @@ DISTANCES = {COMPLEXITY: "distance", RULE_ERROR: "rule_error_distance"}
 """Each criterion's column."""
 
 _RANKING = [
-    *("domain", "model", "distance", "distance_low", "distance_high", "bias", "cells"),
-    *(
-        "rule_error_distance",
-        "rule_error_distance_low",
-        "rule_error_distance_high",
-        "rule_error_bias",
-        "rule_cells",
-    ),
+    "domain",
+    "model",
+    "distance",
+    "distance_low",
+    "distance_high",
+    "bias",
+    "cells",
+    "rule_error_distance",
+    "rule_error_distance_low",
+    "rule_error_distance_high",
+    "rule_error_bias",
+    "rule_cells",
 ]
 _FIRST = ["domain", "rank", "model", "distance", "bias", "cells"]
 _PAIRS = ["domain", "criterion", "closer", "farther", "difference", "p"]
@@ -45,7 +49,7 @@ def rank(predicted: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
         }
         found = {key: {model: distance(each) for model, each in cells[key].items()} for key in cells}
         rows += [
-            (domain, model, *found[COMPLEXITY][model], *found[RULE_ERROR][model])
+            _row(domain, model, found[COMPLEXITY][model], found[RULE_ERROR][model])
             for model in found[COMPLEXITY]
         ]
         for criterion, far in found.items():
@@ -53,10 +57,14 @@ def rank(predicted: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
                 (model for model in far if far[model].cells), key=lambda model: far[model].distance
             )
             pairs += [
-                (
-                    *(domain, criterion, closer, farther, far[farther].distance - far[closer].distance),
-                    p_equally_far(cells[criterion][closer], cells[criterion][farther]),
-                )
+                {
+                    "domain": domain,
+                    "criterion": criterion,
+                    "closer": closer,
+                    "farther": farther,
+                    "difference": far[farther].distance - far[closer].distance,
+                    "p": p_equally_far(cells[criterion][closer], cells[criterion][farther]),
+                }
                 for closer, farther in combinations(ordered, 2)
             ]
     ranking = pd.DataFrame(rows, columns=_RANKING)
@@ -65,6 +73,23 @@ def rank(predicted: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     tests = pd.DataFrame(pairs, columns=_PAIRS)
     tests["p_holm"] = _adjusted(tests)
     return ranking[list(dict.fromkeys(_FIRST + _RANKING))], tests
+
+
+def _row(domain: str, model: str, on_noise: Distance, on_rules: Distance) -> dict[str, object]:
+    return {
+        "domain": domain,
+        "model": model,
+        "distance": on_noise.distance,
+        "distance_low": on_noise.low,
+        "distance_high": on_noise.high,
+        "bias": on_noise.bias,
+        "cells": on_noise.cells,
+        "rule_error_distance": on_rules.distance,
+        "rule_error_distance_low": on_rules.low,
+        "rule_error_distance_high": on_rules.high,
+        "rule_error_bias": on_rules.bias,
+        "rule_cells": on_rules.cells,
+    }
 
 
 def _adjusted(tests: pd.DataFrame) -> pd.Series:

@@ -14,7 +14,7 @@ from experiment.paradigms.active.blocks import Blocks
 from experiment.paradigms.active.columns import COLUMNS
 from experiment.paradigms.active.frames import EggFrames
 from experiment.paradigms.active.participant import Hatcher
-from experiment.paradigms.active.plan import Block, Plan, draw_plan
+from experiment.paradigms.active.plan import Block, SessionPlan, draw_plan
 from experiment.paradigms.active.screens import EggCaptions, EggScreens, egg_px
 from experiment.paradigms.active.settings import ACTIVE, SHAPE, ActiveSettings
 from experiment.paradigms.base import Paradigm
@@ -25,7 +25,7 @@ from experiment.routines.stage import Stage
 from stimuli.domain import Domain
 
 
-class Active(Paradigm[ActiveSettings, Plan]):
+class Active(Paradigm[ActiveSettings, SessionPlan]):
     """The active-learning experiment."""
 
     settings_type = ActiveSettings
@@ -43,13 +43,13 @@ class Active(Paradigm[ActiveSettings, Plan]):
     def catalogue(self, scratch: Path) -> Iterable[Domain]:
         return [replace(self._shapes, rules={})]
 
-    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> Plan:
+    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> SessionPlan:
         return draw_plan(condition, len(self._shapes.items), self.settings, rng)
 
     def welcome(self, stage: Stage) -> None:
         page(stage, "welcome", stage.say(self.settings.texts.welcome), meanwhile=self._screens(stage).load)
 
-    def run(self, stage: Stage, plan: Plan) -> None:
+    def run(self, stage: Stage, plan: SessionPlan) -> None:
         texts, say, screens = self.settings.texts, stage.say, self._screens(stage)
         blocks = Blocks(screens, self._shapes, texts, plan.condition)
 
@@ -76,7 +76,7 @@ class Active(Paradigm[ActiveSettings, Plan]):
     def item_sizes(self, layout: Layout, typesetter: Typesetter) -> dict[str, int]:
         return {"egg": egg_px(layout)}
 
-    def opening(self, plan: Plan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
+    def opening(self, plan: SessionPlan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
         settings = self.settings
         guesses = len(settings.noise) * settings.eggs // settings.guess_every
         return {"guesses": guesses, "noise_told": int(settings.tell_noise), "item_px": egg_px(layout)}

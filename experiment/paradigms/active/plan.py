@@ -26,12 +26,12 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SessionPlan:
     condition: str
     blocks: tuple[Block, ...]
 
 
-def draw_plan(condition: str, count: int, settings: ActiveSettings, rng: np.random.Generator) -> Plan:
+def draw_plan(condition: str, count: int, settings: ActiveSettings, rng: np.random.Generator) -> SessionPlan:
     """One participant's plan. `count` is the number of shapes."""
 
     def block(number: int, noise: float, eggs: int, guess_every: int) -> Block:
@@ -46,4 +46,4 @@ def draw_plan(condition: str, count: int, settings: ActiveSettings, rng: np.rand
         for number, noise in enumerate(rng.permutation(settings.noise).tolist(), 1)
     ]
     practice = [block(0, 0.0, _PRACTICE_EGGS, _PRACTICE_EGGS)] if settings.practice else []
-    return Plan(condition, (*practice, *blocks))
+    return SessionPlan(condition, (*practice, *blocks))

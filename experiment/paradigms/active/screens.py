@@ -23,7 +23,7 @@ PLANET, HATCHED, CHOOSE, GUESS = "planet", "hatched", "choose", "guess"
 _LARGEST_EGG = 800
 _SMALLEST_EGG = 120
 # A double press must not hatch an egg, or dismiss an animal, that nobody has seen.
-_DEAF_SECONDS = 0.2
+_IGNORED_SECONDS = 0.2
 
 
 def egg_px(layout: Layout) -> int:
@@ -127,10 +127,10 @@ class EggScreens:
         return Answer(dial.place, event.time)
 
     def _go_on(self) -> float:
-        return self.stage.press(self.stage.keys.go_on, not_before=_DEAF_SECONDS).time
+        return self.stage.press(self.stage.keys.go_on, not_before=_IGNORED_SECONDS).time
 
     def _had_time(self, event: Event) -> bool:
-        return event.time >= self.stage.onset + _DEAF_SECONDS
+        return event.time >= self.stage.onset + _IGNORED_SECONDS
 
     @cached_property
     def _row(self) -> Box:

@@ -7,8 +7,8 @@ from pydantic import Field, field_validator, model_validator
 from experiment.paradigms.active.texts import ActiveTexts
 from experiment.paradigms.settings import People, Settings
 from experiment.routines.wording import fill
+from plumbing.errors import suggest
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import suggest
 
 RANDOM, ACTIVE, YOKED = CONDITIONS = ("random", "active", "yoked")
 SHAPE = "shape"

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from experiment.display.scene import INK, LINE, MUTED, PAPER, SMALLEST_PICTURE, Box, Panel, Scene, Text
 from experiment.routines.layout import Layout
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 SIDES = {-1: "left", 0: "middle", 1: "right"}
 """Each bin's name in the log, which is also the role of its frame."""

@@ -27,7 +27,7 @@ from stimuli.domain import Domain
 
 
 @dataclass(frozen=True)
-class Plan:
+class SessionPlan:
     """One participant's sides and orders of cards."""
 
     condition: str
@@ -45,7 +45,7 @@ def _bins(layout: Layout) -> Bins:
     return Bins.fitting(2 * MOON_CARDS, layout)
 
 
-class Manifold(Paradigm[ManifoldSettings, Plan]):
+class Manifold(Paradigm[ManifoldSettings, SessionPlan]):
     """The manifold experiment."""
 
     settings_type = ManifoldSettings
@@ -59,14 +59,16 @@ class Manifold(Paradigm[ManifoldSettings, Plan]):
         for name in self.settings.conditions:
             yield as_domain(name.replace("/", "-"), CONDITIONS[name].deck, self.stimuli(name)[1], scratch)
 
-    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> Plan:
+    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> SessionPlan:
         a_side, order = int(rng.choice((-1, 1))), _shuffled(CONDITIONS[condition].deck, rng)
-        return Plan(condition, a_side, _shuffled(stars(), rng) if self.settings.practice else (), order)
+        return SessionPlan(
+            condition, a_side, _shuffled(stars(), rng) if self.settings.practice else (), order
+        )
 
     def welcome(self, stage: Stage) -> None:
         page(stage, "welcome", self._say(stage)(self.settings.texts.welcome))
 
-    def run(self, stage: Stage, plan: Plan) -> None:
+    def run(self, stage: Stage, plan: SessionPlan) -> None:
         texts, condition, bins = self.settings.texts, CONDITIONS[plan.condition], _bins(stage.layout)
         say = self._say(stage)
         names = {-1: texts.left_bin, 0: texts.middle_bin, 1: texts.right_bin}
@@ -98,10 +100,10 @@ class Manifold(Paradigm[ManifoldSettings, Plan]):
     def item_sizes(self, layout: Layout, typesetter: Typesetter) -> dict[str, int]:
         return {"card": _bins(layout).card_px}
 
-    def constants(self, plan: Plan) -> dict[str, Value]:
+    def constants(self, plan: SessionPlan) -> dict[str, Value]:
         return dict(CONDITIONS[plan.condition]._asdict())
 
-    def opening(self, plan: Plan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
+    def opening(self, plan: SessionPlan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
         return {"a_bin": SIDES[plan.a_side], "cards": len(plan.order), "item_px": _bins(layout).card_px}
 
     def _say(self, stage: Stage) -> Callable[[str], str]:

@@ -6,9 +6,9 @@ from pydantic import Field, model_validator
 
 from experiment.paradigms.manifold.texts import ManifoldTexts
 from experiment.paradigms.settings import People, Settings
+from plumbing.errors import suggest
 from stimuli.crosshairs import decks
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import suggest
 
 _DECKS = {"grid": decks.grid, "moons": decks.moons, "highlighted": decks.moons, "permuted": decks.permuted}
 

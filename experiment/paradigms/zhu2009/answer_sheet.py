@@ -18,7 +18,7 @@ CURSOR, FINISH = "cursor", "finish"
 
 _CURSOR_COLOUR, _UNCHOSEN = "#e69f00", "#eeeeee"
 # A double press must not submit a sheet whose last answer nobody has seen.
-_DEAF_SECONDS = 0.3
+_IGNORED_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class AnswerSheet:
         """Whether the sheet may end now. If an answer is lacking, the cursor goes there instead."""
         lacking = [at for at in range(len(self.trials)) if at not in self._answers]
         self._cursor = lacking[0] if lacking else self._cursor
-        return not lacking and time >= self._changed_at + _DEAF_SECONDS
+        return not lacking and time >= self._changed_at + _IGNORED_SECONDS
 
     def _answer(self, at: int, response: int, key: str, time: float) -> None:
         if self._answers.get(at, (0, ""))[0] != response:

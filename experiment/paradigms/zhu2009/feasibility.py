@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from experiment.paradigms.zhu2009.plan import look_of
 from experiment.paradigms.zhu2009.settings import ANY_RULE, NOISE, Zhu2009Settings, blocks_of
+from plumbing.errors import UserError, suggest
 from stimuli.domain import Domain
-from stimuli.support.errors import UserError, suggest
 from stimuli.words.tasks import why_absent
 
 
@@ -29,7 +29,7 @@ def require_feasible(settings: Zhu2009Settings, domains: Mapping[str, Domain]) -
                     "Lower n, or sample with replacement."
                 )
             rivals = [each for each in blocks if not looks[each.domain].isdisjoint(looks[block.domain])]
-            needed = sum(each.n + settings.test_items * (each.task != NOISE) for each in rivals)
+            needed = sum(each.n if each.task == NOISE else each.n + settings.test_items for each in rivals)
             if len(rivals) > 1 and needed > drawable:
                 raise UserError(
                     f"In [design], {name!r}: no item returns in a later block, so these may need {needed} items of "

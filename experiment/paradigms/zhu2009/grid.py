@@ -17,8 +17,8 @@ from experiment.display.scene import (
 )
 from experiment.display.typesetter import LEADING, Typesetter
 from experiment.routines.layout import Layout
+from plumbing.errors import UserError
 from stimuli.domain import Domain, Item
-from stimuli.support.errors import UserError
 
 ITEM, LABEL = "item", "label"
 """The roles of a card's two parts."""
@@ -69,7 +69,7 @@ class ItemGrid:
 
         def oddness(columns: int) -> float:
             rows = math.ceil(count / columns)
-            return abs(math.log(columns * w * area.h / (rows * h * area.w))) + 1.5 * (-count % columns > 0)
+            return abs(math.log(columns * w * area.h / (rows * h * area.w))) + (1.5 if count % columns else 0)
 
         columns = min(range(math.ceil(count / most_rows), min(count, most_columns) + 1), key=oddness)
         grid = area.centered(columns * (w + gap) - gap, math.ceil(count / columns) * (h + gap) - gap)

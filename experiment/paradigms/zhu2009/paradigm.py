@@ -21,7 +21,7 @@ from experiment.paradigms.zhu2009.feasibility import require_feasible
 from experiment.paradigms.zhu2009.filler import filler
 from experiment.paradigms.zhu2009.grid import ItemGrid
 from experiment.paradigms.zhu2009.participant import Categorizer
-from experiment.paradigms.zhu2009.plan import Block, Plan, draw_plan
+from experiment.paradigms.zhu2009.plan import Block, SessionPlan, draw_plan
 from experiment.paradigms.zhu2009.settings import Zhu2009Settings, blocks_of
 from experiment.paradigms.zhu2009.study_screen import study_screen
 from experiment.routines.layout import Layout
@@ -36,7 +36,7 @@ _NO_NOTICE = (
 )
 
 
-class Zhu2009(Paradigm[Zhu2009Settings, Plan]):
+class Zhu2009(Paradigm[Zhu2009Settings, SessionPlan]):
     """The 2009 experiment."""
 
     settings_type = Zhu2009Settings
@@ -47,13 +47,13 @@ class Zhu2009(Paradigm[Zhu2009Settings, Plan]):
         super().__init__(settings, domains)
         require_feasible(settings, domains)
 
-    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> Plan:
+    def draw(self, condition: str, rng: np.random.Generator, turn: int = 0) -> SessionPlan:
         return draw_plan(condition, self.domains, self.settings, rng, turn)
 
     def welcome(self, stage: Stage) -> None:
         page(stage, "welcome", self._say(stage)(self.settings.texts.welcome))
 
-    def run(self, stage: Stage, plan: Plan) -> None:
+    def run(self, stage: Stage, plan: SessionPlan) -> None:
         texts, say = self.settings.texts, self._say(stage, plan.swapped)
         for number, block in enumerate(plan.blocks, 1):
             if number > 1:
@@ -102,7 +102,7 @@ class Zhu2009(Paradigm[Zhu2009Settings, Plan]):
 
     def cautions(self) -> list[str]:
         has_words = any(domain.kind == "word" for domain in self.domains.values())
-        return [_NO_NOTICE] * (has_words and not self.settings.consent.notice)
+        return [_NO_NOTICE] if has_words and not self.settings.consent.notice else []
 
     def distinct_conditions(self) -> list[str]:
         def texts_of(name: str) -> tuple[object, ...]:
@@ -114,7 +114,7 @@ class Zhu2009(Paradigm[Zhu2009Settings, Plan]):
 
         return list({texts_of(name): name for name in reversed(self.settings.conditions)}.values())
 
-    def pictures(self, plan: Plan) -> Iterable[Path]:
+    def pictures(self, plan: SessionPlan) -> Iterable[Path]:
         items = (
             self.domains[block.domain].by_id[trial.item] for block in plan.blocks for trial in block.test
         )
@@ -124,21 +124,23 @@ class Zhu2009(Paradigm[Zhu2009Settings, Plan]):
         return {name: self._grid(name, layout, typesetter).item_px for name in self.domains}
 
     def optional_columns(self) -> Collection[str]:
-        settings = self.settings
-        return [
-            *("block", "blocks", "block_stimuli") * settings.has_blocks,
-            *("key_for_a",) * (settings.key_assignment != "fixed"),
-            *("place",) * (settings.test_layout == "sheet"),
-        ]
+        settings, columns = self.settings, []
+        if settings.has_blocks:
+            columns += ["block", "blocks", "block_stimuli"]
+        if settings.key_assignment != "fixed":
+            columns.append("key_for_a")
+        if settings.test_layout == "sheet":
+            columns.append("place")
+        return columns
 
-    def plan_record(self, plan: Plan) -> dict[str, Any]:
+    def plan_record(self, plan: SessionPlan) -> dict[str, Any]:
         return plan.record()
 
-    def constants(self, plan: Plan) -> dict[str, Value]:
+    def constants(self, plan: SessionPlan) -> dict[str, Value]:
         first = plan.blocks[0]
         return {"domain": first.domain, "task": first.task, "n": first.n}
 
-    def opening(self, plan: Plan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
+    def opening(self, plan: SessionPlan, layout: Layout, typesetter: Typesetter) -> dict[str, Value]:
         keys = self.settings.keys
         optional: dict[str, Value] = {
             "blocks": len(plan.blocks),

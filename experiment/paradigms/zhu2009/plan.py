@@ -31,7 +31,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SessionPlan:
     """A session's blocks, in the order in which they are run."""
 
     blocks: tuple[Block, ...]
@@ -44,7 +44,7 @@ class Plan:
         return ({"blocks": blocks} if blocks[1:] else blocks[0]) | ({"swapped": True} if self.swapped else {})
 
     @classmethod
-    def from_record(cls, saved: Mapping[str, Any]) -> "Plan":
+    def from_record(cls, saved: Mapping[str, Any]) -> "SessionPlan":
         def block(own: Mapping[str, Any]) -> Block:
             study, test = (tuple(Trial(**trial) for trial in own[part]) for part in ("study", "test"))
             sums = tuple(Sum(**each) for each in own["sums"])
@@ -59,7 +59,7 @@ def draw_plan(
     settings: Zhu2009Settings,
     rng: np.random.Generator,
     turn: int = 0,
-) -> Plan:
+) -> SessionPlan:
     """One participant's plan. No item of one block returns in a later one."""
     listed = blocks_of(condition)
     orders = (
@@ -73,7 +73,9 @@ def draw_plan(
         domain = domains[wanted.domain]
         blocks.append(_block(wanted, domain, settings, shown, rng, is_first=not blocks))
         shown |= {look_of(domain.by_id[trial.item]) for trial in blocks[-1].test}
-    return Plan(tuple(blocks), settings.key_assignment == "counterbalanced" and swaps_keys(turn, len(orders)))
+    return SessionPlan(
+        tuple(blocks), settings.key_assignment == "counterbalanced" and swaps_keys(turn, len(orders))
+    )
 
 
 def look_of(item: Item) -> object:

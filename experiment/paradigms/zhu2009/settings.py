@@ -9,8 +9,8 @@ from experiment.learners.exemplar import DEFAULTS
 from experiment.paradigms.settings import People, Settings, Size
 from experiment.paradigms.zhu2009.texts import Zhu2009Texts
 from experiment.routines.wording import Section, fill
+from plumbing.errors import suggest
 from stimuli.spec import DomainSpec
-from stimuli.support.errors import suggest
 
 NOISE = "noise"
 LARGEST_N = 1000

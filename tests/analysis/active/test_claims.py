@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 
-from analysis.active.claims import CLAIMS, judge
-from analysis.active.part import planned
-from analysis.active.sample import Sample
+from analysis.active.arrays import ErrorCurves
+from analysis.active.claims import CLAIMS
+from analysis.active.report import preregistration
 from analysis.active.theory import theory_decay
 from benchmarks.egg_learners import NOISE, N, planted
 from experiment.paradigms.active.settings import ActiveSettings
 
 
 def said(claim, curve, condition="active", noise=NOISE):
-    return judge(Sample(np.array(noise), N, {condition: planted(3, curve)[:60]}))[CLAIMS[claim - 1]]
+    return CLAIMS[claim - 1].judge(ErrorCurves(np.array(noise), N, {condition: planted(3, curve)[:60]}))
 
 
 @pytest.mark.parametrize(
@@ -45,6 +45,8 @@ def test_slower_than_the_bound_is_judged_at_low_noise_alone():
 
 
 def test_the_plan_has_only_claims_that_the_design_can_test_and_owns_the_choice_to_tell_the_noise():
-    plan = planned(ActiveSettings(paradigm="active", design={"active": 9}, noise=(0.2,), tell_noise=False))
-    assert plan.hypotheses == [f"{CLAIMS[1]}."]
+    plan = preregistration(
+        ActiveSettings(paradigm="active", design={"active": 9}, noise=(0.2,), tell_noise=False), {}
+    )
+    assert plan.hypotheses == [f"{CLAIMS[1].title}."]
     assert "were not told the noise was our choice" in plan.procedure[1]

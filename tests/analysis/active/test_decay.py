@@ -5,7 +5,7 @@ from scipy import stats
 from analysis.active import curve_shape
 from analysis.active.decay import LogMeans, fall_interval, fall_weights, fit, jackknife_se, resampled_means
 from analysis.active.theory import active_upper_bound, passive_lower_bound, theory_decay
-from analysis.statistics import percentiles
+from analysis.statistics.intervals import percentiles
 from benchmarks.egg_learners import planted
 
 N = np.arange(0, 46, 3.0)

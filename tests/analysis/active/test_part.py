@@ -43,7 +43,7 @@ def group(folder, condition, curves, people=12):
 
 
 def verdicts(results):
-    return [finding.verdict for finding in results._findings.findings[:5]]
+    return [finding.verdict for finding in results._report.findings[:5]]
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +133,7 @@ def test_unlike_protocols_and_stimulus_sets_are_never_pooled(tmp_path):
     results = analyze(tmp_path)
     assert results.decay["m"].tolist() == [1, 1, 1]
     assert summary(results)[0].headings[:2] == ["Protocol", "Stimulus set"]
-    assert len({plot.name for plot in results._findings.plots}) == 9
+    assert len({plot.name for plot in results._report.plots}) == 9
 
 
 @pytest.mark.parametrize("people", [1, 3])
@@ -143,9 +143,9 @@ def test_an_excluded_session_is_only_in_the_results_with_exclusions(tmp_path, pe
     mark(tmp_path, "exclusions", tmp_path / "sessions" / "active0.csv")
     results = analyze(tmp_path)
     assert (results.decay["m"].sum(), results.decay_with_excluded["m"].sum()) == (people - 1, people)
-    assert "decay_with_excluded" in [view.table for view in results._findings.views]
+    assert "decay_with_excluded" in [view.table for view in results._report.views]
     said = f"Of the {people} who began, 1 was excluded"
-    assert (said in " ".join(results._findings.methods)) == (people > 1)
+    assert (said in " ".join(results._report.methods)) == (people > 1)
 
 
 def test_guesses_that_were_never_moved_get_a_caution(tmp_path):
@@ -154,7 +154,7 @@ def test_guesses_that_were_never_moved_get_a_caution(tmp_path):
     table.assign(guess=table["guess"].where(table["guess"].isna(), "0.5")).to_csv(path, index=False)
     results = analyze(tmp_path)
     assert results.sessions["unmoved_share"].tolist() == [1]
-    assert "left at the starting egg" in " ".join(results._findings.cautions)
+    assert "left at the starting egg" in " ".join(results._report.cautions)
 
 
 @pytest.fixture(scope="module")
@@ -199,14 +199,14 @@ def test_a_forgetful_pilot_stalls_above_the_floor_and_its_export_gives_the_same_
 
 
 def test_power_plans_each_verdict_by_resampling(piloted, tmp_path, monkeypatch):
-    monkeypatch.setattr("analysis.report.verdict_chances.STUDIES", 20)
-    monkeypatch.setattr("analysis.report.verdict_chances.SIZES", (5, 32))
+    monkeypatch.setattr("analysis.planning.resampling.STUDIES", 20)
+    monkeypatch.setattr("analysis.planning.resampling.SIZES", (5, 32))
     out = tmp_path / "out"
     assert rademacher("power", piloted.path, "--out", out).status == 0
     plan = pd.read_csv(out / "power.csv").set_index("claim")
     curves = pd.read_csv(out / "power_curves.csv").set_index(["claim", "people"])["chance"]
-    assert curves[CLAIMS[6], 5] < 0.8 <= curves[CLAIMS[6], 32]
-    assert plan.loc[CLAIMS[6], ["people", "people_in_all", "lab_hours"]].tolist() == [32, 64, 32]
-    assert np.isnan(plan.at[CLAIMS[3], "people"])  # The study has nobody in yoked.
+    assert curves[CLAIMS[6].title, 5] < 0.8 <= curves[CLAIMS[6].title, 32]
+    assert plan.loc[CLAIMS[6].title, ["people", "people_in_all", "lab_hours"]].tolist() == [32, 64, 32]
+    assert np.isnan(plan.at[CLAIMS[3].title, "people"])  # The study has nobody in yoked.
     page = (out / "power.html").read_text(encoding="utf-8")
     assert "SIMULATED" in page and "(a guess; see --minutes)" in page

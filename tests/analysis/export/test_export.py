@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from analysis.analyze import analyze
+from plumbing.errors import UserError
 from rademacher.commands.export import command as export
-from stimuli.support.errors import UserError
 from tests.analysis.made import PLAIN, answers, mark, plain_rows, rows_of, save, session_of, write_log
 from tests.lab import make_study, sit
 

@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from analysis.manifold.kernels import Hyperparameters, kernels
+from analysis.manifold.kernels import Hyperparameters, evidence, kernels, twin_classes
 from analysis.manifold.mixtures import maximize
-from analysis.manifold.probit import evidence, twin_classes
 from analysis.manifold.selection import choose, select
 from experiment.learners.manifold import MODELS
 from stimuli.crosshairs.decks import moons

@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 
 from analysis.analyze import analyze
 from analysis.manifold.agreement import accuracy, credit, leaps_of_faith, predictions
-from analysis.manifold.claims import NEEDED, difference_interval, judge
+from analysis.manifold.claims import CLAIMS, difference_interval
 from analysis.manifold.tally import Tally
 from experiment.learners.manifold import MODELS
 from experiment.session.pilot import Pilot
@@ -118,7 +118,7 @@ def test_following_the_highlights_takes_no_leap_and_ignoring_them_takes_many(tmp
 )
 def test_the_claims_need_the_vote_and_every_comparison(cells, verdicts):
     tallies = {name: Tally(10, "graph" if k > 5 else "nearest-l2", k, 0, 0, 0) for name, k in cells.items()}
-    assert [said.verdict for said in judge(tallies).values()][:2] == verdicts
+    assert [claim.judge(tallies).verdict for claim in CLAIMS[:2]] == verdicts
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_the_grid_and_the_moons_are_alike_only_if_most_draw_the_same_boundaries(
     tallies = {
         name: Tally(40, "", 0, *kinds, 0) for name, kinds in {"grid/2": grid, "moons/2": moons}.items()
     }
-    assert list(judge(tallies).values())[2].verdict == verdict
+    assert CLAIMS[2].judge(tallies).verdict == verdict
 
 
 @pytest.mark.parametrize(
@@ -148,8 +148,11 @@ def test_the_grid_and_the_moons_are_alike_only_if_most_draw_the_same_boundaries(
     ],
 )
 def test_a_single_boundary_is_given_up_only_if_it_was_used_with_two_labels(single, verdict):
-    tallies = {name: Tally(20, "", 0, 0, 0, k) for name, k in zip(NEEDED[3], single, strict=True)}
-    assert list(judge(tallies).values())[3].verdict == verdict
+    tallies = {
+        name: Tally(20, "", 0, 0, 0, k)
+        for name, k in zip(("grid/2", "moons/2", "grid/4", "moons/4"), single, strict=True)
+    }
+    assert CLAIMS[3].judge(tallies).verdict == verdict
 
 
 def test_the_interval_for_a_difference_of_shares_is_statsmodels():
@@ -169,11 +172,11 @@ def test_the_grid_is_judged_beside_the_published_shares_and_power_plans_for_it(t
     assert counts.loc[["grid/2", "moons/4"]].to_numpy().tolist() == [[6, 0, 6], [0, 0, 0]]
     shares = results.published_shares.set_index(["condition", "kind"])[["share", "published"]]
     assert shares.loc["moons/2", "vertical"].tolist() == [1, 0.5] and len(shares) == 10
-    findings = results._findings.findings
+    findings = results._report.findings
     assert findings[3].verdict == "supported"
     assert [each.verdict for each in findings if "computation about the stimuli" in each.series] == ["", ""]
 
-    monkeypatch.setattr("analysis.report.verdict_chances.STUDIES", 5)
+    monkeypatch.setattr("analysis.planning.resampling.STUDIES", 5)
     assert rademacher("power", two.path, four.path, "--out", tmp_path / "out").status == 0
     plan = pd.read_csv(tmp_path / "out" / "power.csv")
     assert plan["people"].fillna(0).tolist() == [0, 0, 8, 5]

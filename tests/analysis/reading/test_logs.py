@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from analysis.analyze import analyze
 from analysis.registry import read
-from stimuli.support import tables
-from stimuli.support.errors import UserError
+from plumbing import tables
+from plumbing.errors import UserError
 from tests.analysis.made import HEADER, answers, mark, rows_of, save, write_log
 
 PROPERTY = settings(

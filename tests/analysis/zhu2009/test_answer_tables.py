@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from analysis.analyze import analyze
 from analysis.registry import read
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.analysis.made import PLAIN, answers, plain_rows, save
 
 PEOPLE = {"007": 0, "7": 1, "NA": 2, "null": 3, "Zoë": 4}

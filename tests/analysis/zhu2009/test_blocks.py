@@ -8,10 +8,10 @@ from scipy import stats
 from statsmodels.stats.anova import anova_lm
 
 from analysis.analyze import analyze
-from analysis.statistics import contrast
+from analysis.statistics.significance import contrast
+from analysis.zhu2009.goals.by_blocks import power_of_correlation
 from analysis.zhu2009.individuals import formulas
 from analysis.zhu2009.individuals.formulas import Estimate
-from analysis.zhu2009.power.by_blocks import power_of_correlation
 from analysis.zhu2009.theory import p_guessing
 from tests.analysis.made import PLAIN, answers, plain_rows, save
 from tests.lab import make_study, rademacher, sit, stop
@@ -131,7 +131,7 @@ def test_a_stop_in_block_three_keeps_the_first_two_and_a_flag_holds_for_the_sess
     said = dict(zip(results.problems.level, results.problems.reason, strict=True))
     assert "P1: in block 3, 1 test answers where 5 are due. Only blocks 1 and 2" in said["warning"]
     assert said["left out"].startswith("Participant P2")
-    assert "1 stopped early" in " ".join(results._findings.methods)
+    assert "1 stopped early" in " ".join(results._report.methods)
 
     rows = [[*row, block] for block in (1, 2) for row in plain_rows("P", "word/noise/4", answers(4))]
     table = save(

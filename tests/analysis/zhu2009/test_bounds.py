@@ -5,7 +5,7 @@ import pytest
 
 from analysis.analyze import analyze
 from analysis.results import summary
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.analysis.made import answers, save, write_log
 
 

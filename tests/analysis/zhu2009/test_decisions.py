@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 from analysis.analyze import analyze
-from analysis.statistics import contrast
-from analysis.zhu2009 import decisions
-from analysis.zhu2009.power.planning import Goals
-from analysis.zhu2009.power.populations import PAPERS_COMPLEXITY, Population, noise_people, papers_people
-from analysis.zhu2009.power.simulated import simulated_needs
+from analysis.planning.request import Request
+from analysis.statistics.significance import contrast
+from analysis.zhu2009.claims import OBSERVATIONS
+from analysis.zhu2009.goals.by_simulation import goals_by_simulation
+from analysis.zhu2009.goals.populations import PAPERS_COMPLEXITY, Population, noise_people, papers_people
 from analysis.zhu2009.theory import expected_ceiling, fit_interval
 from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 
@@ -29,7 +29,7 @@ def table(path, errors):
 def shares(people):
     population = Population(people, 0.05, 1000)
     studies = population.draw(population.design(10))
-    return [decided.supported.mean() if (decided := rule(studies)) else 0 for rule in decisions.RULES]
+    return [observation.chance_of_support(studies) for observation in OBSERVATIONS]
 
 
 def test_the_interval_at_the_ceiling_and_the_difference_from_the_paper(tmp_path):
@@ -74,8 +74,8 @@ def test_a_true_replication_is_told_so_and_perfect_memory_is_not():
     people = papers_people()
     assert min(shares(people)) > 0.85
     assert max(shares(pd.concat([noise_people(*cell, 2.0) for cell in PAPERS_COMPLEXITY]))) < 0.05
-    (need,) = (each for each in simulated_needs(people, Goals(0.2, 0.8, 0.05)) if each.label.startswith("2."))
-    assert need.at(need.people() - 1) < 0.8 <= need.at(need.people())
+    (goal,) = (each for each in goals_by_simulation(people, Request()) if each.name == "Observation 2")
+    assert goal.reached(goal.fewest_people() - 1) < 0.8 <= goal.reached(goal.fewest_people())
 
 
 def test_not_supported_says_what_the_data_rule_out(tmp_path):
@@ -88,7 +88,7 @@ def test_not_supported_says_what_the_data_rule_out(tmp_path):
 
 def test_a_study_of_other_materials_leads_with_its_own_comparison(tmp_path):
     results = analyze(table(tmp_path, {"faces/noise/20": [0, 1, 2, 1, 0], "cars/noise/20": [7, 8, 6, 9, 7]}))
-    findings = results._findings.findings
+    findings = results._report.findings
     assert findings[0].claim == "Faces against cars" and not any(finding.verdict for finding in findings)
     assert not results.observations.judged.any() and results.replication.empty
 

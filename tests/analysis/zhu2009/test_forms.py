@@ -10,8 +10,8 @@ import pytest
 from analysis.analyze import analyze
 from experiment.roster.roster import Roster
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
-from stimuli.support.tables import read_rows
+from plumbing.errors import UserError
+from plumbing.tables import read_rows
 from tests.lab import edit, make_study, only_log, rademacher, rows, sit
 from tests.manual import run_commands, worked_example
 from tests.paper import fill_in, form_of, print_sheets, records, right_answers

@@ -6,15 +6,15 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from analysis.problems import Problems
 from analysis.reading.blocks import as_logged
 from analysis.reading.options import ColumnMap
+from analysis.reading.problems import Problems
 from analysis.reading.session_data import Table
 from analysis.registry import read
-from analysis.zhu2009 import tables
+from analysis.zhu2009.importing import tables
 from analysis.zhu2009.scores import score
+from plumbing.errors import UserError
 from rademacher.reading import column_map
-from stimuli.support.errors import UserError
 from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 from tests.analysis.zhu2009 import runners
 from tests.lab import rademacher

@@ -3,7 +3,7 @@ import pytest
 
 from analysis.analyze import analyze
 from analysis.results import summary
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 
 

@@ -15,7 +15,7 @@ from pyglet.window import key
 from experiment.display import key_places, keyboard, window_input
 from experiment.display.events import Key, Turn, Typed
 from experiment.display.lapses import Lapses
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 
 class Mac:

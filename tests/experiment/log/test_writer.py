@@ -14,16 +14,16 @@ from experiment.log.columns import Column
 from experiment.log.reader import read_logs
 from experiment.log.storage import Durable
 from experiment.log.writer import SessionLog
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
-from stimuli.support.tables import as_text, from_text
+from plumbing import atomic
+from plumbing.errors import UserError
+from plumbing.tables import as_text, from_text
 from tests.lab import record, rows
 
 ITEM = (Column("item", "text", ""),)
 
 
-def begin(path, *refuges):
-    storage = Durable(path, refuges)
+def begin(path, *rescue_folders):
+    storage = Durable(path, rescue_folders)
     log = SessionLog(storage, ITEM, {"participant": "P1", "session": "s1"})
     log.start({}, {})
     return log, storage
@@ -47,14 +47,14 @@ def test_quotes_commas_and_half_an_emoji_survive(tmp_path):
     assert record(tmp_path / "a.csv")["interview"] == {"rule": "é\ud83d\n"}
 
 
-@pytest.mark.parametrize("refuges", [(), ("refuge",)])
-def test_each_row_is_synced_before_write_returns(tmp_path, monkeypatch, refuges):
-    log, storage = begin(tmp_path / "a.csv", *(tmp_path / name for name in refuges))
+@pytest.mark.parametrize("rescue_folders", [(), ("rescue",)])
+def test_each_row_is_synced_before_write_returns(tmp_path, monkeypatch, rescue_folders):
+    log, storage = begin(tmp_path / "a.csv", *(tmp_path / name for name in rescue_folders))
     synced = []
     monkeypatch.setattr(atomic, "sync_file", lambda handle: synced.append(os.fstat(handle)))
     log.write({"phase": "test", "item": "one"})
     (only,) = synced
-    assert os.path.samestat(only, tmp_path.joinpath(*refuges, "a.csv").stat())
+    assert os.path.samestat(only, tmp_path.joinpath(*rescue_folders, "a.csv").stat())
     assert only.st_size == len(storage.table)
     storage.close()
     storage.settle()
@@ -98,17 +98,21 @@ def test_a_cut_off_last_line_is_dropped_and_a_newer_format_is_refused(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-def test_a_disk_that_was_full_gets_the_whole_log_and_the_refuge_is_emptied(tmp_path):
+def test_a_disk_that_was_full_gets_the_whole_log_and_the_rescue_folder_is_emptied(tmp_path):
     (tmp_path / "blocked").write_text("")
-    log, storage = begin(tmp_path / "a.csv", tmp_path / "blocked", tmp_path / "refuge")
+    log, storage = begin(tmp_path / "a.csv", tmp_path / "blocked", tmp_path / "rescue")
     log.write({"phase": "test", "item": "one"})
     with open("/dev/full", "wb") as full:
-        os.dup2(full.fileno(), storage._carrier._copy._file.fileno())
+        os.dup2(full.fileno(), storage._copier._copy._file.fileno())
     log.write({"phase": "test", "item": "two"})
     log.end("finished", 1.0)
-    assert [row["item"] for row in rows(tmp_path / "refuge" / "a.csv", "test")] == ["one", "two"]
+    assert [row["item"] for row in rows(tmp_path / "rescue" / "a.csv", "test")] == ["one", "two"]
     storage.settle()
-    assert (storage.path, storage.failure, os.listdir(tmp_path / "refuge")) == (tmp_path / "a.csv", "", [])
+    assert (storage.path, storage.failure, os.listdir(tmp_path / "rescue")) == (
+        tmp_path / "a.csv",
+        "",
+        [],
+    )
     assert [row["item"] for row in rows(storage.path, "test")] == ["one", "two"]
     assert record(storage.path)["status"] == "finished"
 
@@ -119,7 +123,7 @@ from pathlib import Path
 from experiment.log.storage import Durable
 
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-storage = Durable(Path(sys.argv[1], "a.csv"), [Path(sys.argv[1], "refuge")])
+storage = Durable(Path(sys.argv[1], "a.csv"), [Path(sys.argv[1], "rescue")])
 limit = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (6, limit[1]))
 storage.save(b"one\\ntwo\\n")

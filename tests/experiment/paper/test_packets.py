@@ -14,8 +14,8 @@ from experiment.paper.flow import PAGE
 from experiment.paper.pages import PacketPages
 from experiment.roster.allocation import Allocator
 from experiment.roster.roster import Roster
-from stimuli.support.errors import UserError
-from stimuli.support.tables import read_rows
+from plumbing.errors import UserError
+from plumbing.tables import read_rows
 from tests.lab import edit, make_study, rademacher, sit
 from tests.paper import fill_in, form_of, print_sheets, records
 

@@ -16,7 +16,7 @@ from experiment.session import proofreading
 from experiment.session.pilot import Pilot
 from experiment.session.session import Assignment, Session
 from experiment.study import config
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study, record, rows, sit, stop
 
 CONDITIONS = ("random", "active", "yoked")

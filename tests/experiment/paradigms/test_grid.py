@@ -6,7 +6,7 @@ from experiment.display.scene import Group, Picture, Text, find
 from experiment.paradigms.zhu2009.grid import ItemGrid
 from experiment.routines.layout import Layout
 from experiment.session import proofreading
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study
 
 SCREENS = [(1024, 768), (1280, 720), (1366, 768), (1280, 1024), (1920, 1080), (1080, 1920), (3840, 2160)]

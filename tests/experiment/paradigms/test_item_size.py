@@ -11,7 +11,7 @@ from experiment.session import proofreading
 from experiment.session.session import Assignment, Session
 from experiment.study import config
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study, rademacher
 
 LAPTOP = ((1366, 768), Geometry(1366, 31.0, 50.0))

@@ -7,7 +7,7 @@ from experiment.display.scene import Drawing, find
 from experiment.session import proofreading
 from experiment.session.pilot import Pilot
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study, only_log, rademacher, record, rows, sit, stop
 
 

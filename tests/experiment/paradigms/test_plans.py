@@ -8,10 +8,10 @@ import pytest
 
 from experiment.paradigms.zhu2009.counterbalance import block_orders
 from experiment.paradigms.zhu2009.feasibility import require_feasible
-from experiment.paradigms.zhu2009.plan import Plan, draw_plan
+from experiment.paradigms.zhu2009.plan import SessionPlan, draw_plan
 from experiment.paradigms.zhu2009.settings import Zhu2009Settings
+from plumbing.errors import UserError
 from stimuli.domain import Domain, Item
-from stimuli.support.errors import UserError
 
 ITEMS = (*(Item(f"w{k}", (float(k),)) for k in range(10)), Item("never", (10.0,), weight=0))
 DOMAINS = {"word": Domain("word", "word", "set", ITEMS, {"rule": (1,) * 5 + (-1,) * 6}, ("x",))}
@@ -65,7 +65,7 @@ def test_a_turns_order_never_changes_since_a_running_study_would_lose_its_balanc
 @pytest.mark.parametrize("condition", ["word/rule/2", TWO])
 def test_a_saved_plan_is_read_back_whole(condition):
     for plan in plans(condition, 2, key_assignment="counterbalanced", test_items=3):
-        assert Plan.from_record(json.loads(json.dumps(plan.record()))) == plan
+        assert SessionPlan.from_record(json.loads(json.dumps(plan.record()))) == plan
 
 
 @pytest.mark.parametrize(

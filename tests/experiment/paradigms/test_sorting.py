@@ -19,8 +19,8 @@ from experiment.paradigms.manifold.sorting import BinCaptions, Deal, Sorting
 from experiment.routines.layout import Layout
 from experiment.routines.stage import Stage
 from experiment.routines.wording import Keys, Texts
+from plumbing.errors import UserError
 from stimuli.crosshairs.decks import moons
-from stimuli.support.errors import UserError
 
 LAYOUT = Layout.within((1366, 768))
 BINS = Bins.fitting(82, LAYOUT)

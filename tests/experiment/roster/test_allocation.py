@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from experiment.roster import heartbeat
 from experiment.roster.allocation import Allocator
-from experiment.roster.roster import Roster, held
+from experiment.roster.roster import Roster, slots_taken
 from experiment.roster.schedule import schedule, share
 from experiment.study import machine
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import edit, make_study, rademacher, record, sit, stop
 
 DESIGN = {"word/noise/5": 2, "word/noise/10": 2}
@@ -56,7 +56,7 @@ from pathlib import Path
 from experiment.roster.allocation import Allocator
 from experiment.study.folder import Study
 from experiment.roster.roster import Roster
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 
 allocator = Allocator(Roster(Study.open(Path(sys.argv[1]))))
 print("ready", flush=True)
@@ -96,7 +96,7 @@ def test_sixteen_processes_some_killed_give_no_slot_twice_and_end_balanced(tmp_p
             claimer.kill()
     given_out += [str(claim.slot) for claim in Allocator(Roster(study)).claims()]
     assert sorted(given_out) == sorted(str(slot) for slot in schedule(design, 0))
-    assert held(Roster(study).attempts()) == design
+    assert slots_taken(Roster(study).attempts()) == design
     assert sum(attempt.state == "stopped" for attempt in Roster(study).attempts()) == killed > 0
 
 
@@ -173,9 +173,9 @@ def test_offline_stations_run_disjoint_shares_and_merge_by_copying(tmp_path):
         with pytest.raises(UserError, match=f"Station {number}'s share"):
             sit(study, "extra", station=number)
     shutil.copytree(two.logs("human"), one.logs("human") / "from two")
-    assert held(Roster(one).attempts()) == one.settings.design
+    assert slots_taken(Roster(one).attempts()) == one.settings.design
     shutil.copytree(two.path, one.path, dirs_exist_ok=True)
-    assert held(Roster(one).attempts()) == one.settings.design
+    assert slots_taken(Roster(one).attempts()) == one.settings.design
     assert "The design is full" in rademacher("status", one.path).output
 
 
@@ -219,4 +219,4 @@ def test_a_condition_too_long_for_a_files_name_is_claimed_like_any_other(tmp_pat
     roster.claim_file(claim.slot, 2).write_bytes(b"")
     age(roster.folder, 1000)
     assert Allocator(roster).open_slots() == [(claim.slot, 3)]
-    assert held(Roster(edit(study, blocks, "word/noise/5")).attempts()) == {blocks: 1}
+    assert slots_taken(Roster(edit(study, blocks, "word/noise/5")).attempts()) == {blocks: 1}

@@ -2,7 +2,7 @@ import pytest
 
 from experiment.roster import ids
 from experiment.roster.roster import Roster
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study, rademacher, sit, stop
 
 

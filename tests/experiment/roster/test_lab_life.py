@@ -16,7 +16,7 @@ from analysis.registry import read
 from analysis.zhu2009.scores import score
 from experiment.paper import printing
 from experiment.roster.allocation import Allocator
-from experiment.roster.roster import HOLDS_SLOT, Roster, held
+from experiment.roster.roster import HOLDS_SLOT, Roster, slots_taken
 from experiment.study import machine
 from experiment.study.folder import Study
 from tests import agreement
@@ -172,7 +172,7 @@ class Lab(RuleBasedStateMachine):
         self.once_excluded = getattr(self, "once_excluded", set()) | self.excluded
         steady = [each for each in attempts if each.participant not in self.once_excluded]
         assert set(Counter(each.slot for each in steady if each.state in HOLDS_SLOT).values()) <= {1}
-        assert all(count <= DESIGN[name] for name, count in held(steady).items())
+        assert all(count <= DESIGN[name] for name, count in slots_taken(steady).items())
 
     @invariant()
     def the_labs_own_files_are_as_they_were(self):

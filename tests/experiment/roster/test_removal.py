@@ -5,7 +5,7 @@ from pathlib import Path
 from experiment.roster.allocation import Allocator
 from experiment.roster.roster import Roster
 from experiment.study.folder import Study
-from stimuli.support.tables import read_rows
+from plumbing.tables import read_rows
 from tests.lab import edit, make_study, rademacher, record, sit
 from tests.paper import fill_in, form_of, print_sheets, right_answers
 

@@ -16,11 +16,11 @@ import pytest
 from analysis.analyze import analyze
 from experiment.roster import cache, heartbeat, ids, roster
 from experiment.roster.allocation import Allocator
-from experiment.roster.roster import Roster, held
+from experiment.roster.roster import Roster, slots_taken
 from experiment.study import machine
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
-from stimuli.support.tables import read_rows
+from plumbing.errors import UserError
+from plumbing.tables import read_rows
 from tests.agreement import by_analyze, by_export, counted
 from tests.lab import edit, make_study, rademacher, record, rows, sit
 from tests.paper import fill_in, form_of, print_sheets, right_answers
@@ -265,7 +265,7 @@ def test_changing_the_stations_in_mid_study_fills_the_design_exactly(tmp_path, b
     for station, copy in enumerate(copies, 1):
         fill(copy, station, 9)
         shutil.copytree(copy.allocation, study.allocation, dirs_exist_ok=True)
-    assert held(Roster(study).attempts()) == study.settings.design
+    assert slots_taken(Roster(study).attempts()) == study.settings.design
 
 
 @pytest.mark.parametrize(
@@ -292,8 +292,8 @@ def test_letters_with_combining_marks_make_an_id(study, name):
 def test_the_cache_spares_reading_but_never_hides_a_change(study, monkeypatch):
     logs = [sit(study, name).log for name in ("P1", "P2")]
     age(study.path, 60)
-    read, real = [], roster.holdings_of
-    monkeypatch.setattr(roster, "holdings_of", lambda path: read.append(path) or real(path))
+    read, real = [], roster.entries_in
+    monkeypatch.setattr(roster, "entries_in", lambda path: read.append(path) or real(path))
     first = Roster(study).attempts()
     assert Roster(study).attempts() == first and sorted(read) == logs
     for content in (b"", b"[1]", b'{"version": 2, "files": 3}'):

@@ -9,17 +9,18 @@ import pytest
 from analysis.registry import read
 from analysis.zhu2009.scores import score
 from experiment.log import files
-from experiment.roster import exclusion, heartbeat, ids, refuges
+from experiment.roster import exclusion, heartbeat, ids
+from experiment.roster import rescue_folders as rescue_folders
 from experiment.roster.allocation import Allocator
 from experiment.roster.cache import FileCache
+from experiment.roster.file_entries import FORM, FileEntry
 from experiment.roster.forms import HEADER, read_forms
-from experiment.roster.holdings import FORM, Holding
 from experiment.roster.marks import Marks, mark_file
 from experiment.roster.packets import Printed
-from experiment.roster.roster import Roster, doubts
+from experiment.roster.roster import Roster, roster_warnings
 from experiment.roster.schedule import Slot, schedule, share, still_needed, turn
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study, only_log, record, sit
 from tests.paper import fill_in, form_of, print_sheets, right_answers
 
@@ -41,7 +42,7 @@ def study(original, tmp_path, monkeypatch):
 
 
 def states(study):
-    return {each.participant: each.state for each in Roster(study).census().everyone}
+    return {each.participant: each.state for each in Roster(study).read().everyone}
 
 
 def first_lines(log, count):
@@ -97,15 +98,15 @@ def test_a_table_counts_a_person_with_every_answer_in_any_copy_and_no_pilot(stud
     people = [("T1", "", ""), ("T2", "", ""), ("T3", "simulated", "B"), ("T4", "rehearsal", "B")]
     (study.path / "a.csv").write_text(header + "".join(person(*each) for each in people))
     (study.path / "b.csv").write_text(header + person("T2", "", "B"))
-    census = Roster(study).census()
-    assert states(study) == {"P1": "done", "T1": "stopped", "T2": "done"} and census.pilots == 1
-    assert {(each.slot, each.number) for each in census.in_tables} == {(Slot("word/noise/2", 0, 0), 0)}
+    roster_state = Roster(study).read()
+    assert states(study) == {"P1": "done", "T1": "stopped", "T2": "done"} and roster_state.pilots == 1
+    assert {(each.slot, each.number) for each in roster_state.in_tables} == {(Slot("word/noise/2", 0, 0), 0)}
 
 
 def test_a_form_without_its_packet_has_no_place_and_a_waiting_packet_raises_no_doubt(study):
     (study.path / "form.csv").write_text(f"sheet,question,answer\n{SESSION},participant,Q1\n")
     next(Allocator(Roster(study)).claims("paper"))
-    assert states(study) == {"P1": "done", "": "printed"} and not list(doubts(Roster(study).census()))
+    assert states(study) == {"P1": "done", "": "printed"} and not list(roster_warnings(Roster(study).read()))
 
 
 def test_an_exclusion_holds_even_if_its_mark_is_damaged_and_only_one_can_be_undone(study):
@@ -137,11 +138,11 @@ def test_a_pilots_slot_is_held_while_it_runs_and_then_only_by_a_finished_log(stu
 
 
 def test_a_rescued_log_is_left_where_it_is_while_its_session_may_be_running(study):
-    log, refuge = only_log(study.logs("human")), refuges.refuge_folders(study)[0]
+    log, rescue_folder = only_log(study.logs("human")), rescue_folders.rescue_folders(study)[0]
     begun, done = first_lines(log, 3), record(log)["session"].encode()
     running = Allocator(Roster(study)).claim().session.encode()
     rehearsal = begun.replace(b",human,", b",rehearsal,")
-    refuge.mkdir(parents=True)
+    rescue_folder.mkdir(parents=True)
     for name, content in {
         "finished": log.read_bytes(),
         "killed": begun,
@@ -149,9 +150,13 @@ def test_a_rescued_log_is_left_where_it_is_while_its_session_may_be_running(stud
         "rehearsing": rehearsal,
         "rehearsed": rehearsal,
     }.items():
-        (refuge / f"{name}.csv").write_bytes(content)
-    os.utime(refuge / "rehearsed.csv", (time.time() - 7200,) * 2)
-    assert [each.path.stem for each in refuges.rescued_logs(study)] == ["finished", "killed", "rehearsed"]
+        (rescue_folder / f"{name}.csv").write_bytes(content)
+    os.utime(rescue_folder / "rehearsed.csv", (time.time() - 7200,) * 2)
+    assert [each.path.stem for each in rescue_folders.rescued_logs(study)] == [
+        "finished",
+        "killed",
+        "rehearsed",
+    ]
 
 
 def test_no_heartbeat_overwrites_the_outcome(tmp_path, monkeypatch):
@@ -178,7 +183,7 @@ def test_the_cache_keeps_only_what_has_ended_and_settled(tmp_path, age, value, r
 
 def typed(items, sums=()):
     answers = {f"item {k}": item for k, item in enumerate(items.replace("!", "stopped").split(","), 1)}
-    return Holding(FORM, SESSION, "Q1", complete=True, answers=answers | dict(sums))
+    return FileEntry(FORM, SESSION, "Q1", complete=True, answers=answers | dict(sums))
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,8 @@ from experiment.roster.roster import Roster
 from experiment.roster.traces import Person
 from experiment.roster.withdrawal import Withdrawal
 from experiment.study.folder import Study
-from stimuli.support import ownership
-from stimuli.support.errors import UserError
+from plumbing import ownership
+from plumbing.errors import UserError
 from tests.lab import make_study, only_log, record, sit
 
 SESSION, OTHER = "s0123456789ab", "sba9876543210"

@@ -10,12 +10,12 @@ import pytest
 from experiment.display.scene import Text, find
 from experiment.paradigms.zhu2009.counterbalance import block_orders, swaps_keys
 from experiment.roster.allocation import Allocator
-from experiment.roster.roster import Roster, held
+from experiment.roster.roster import Roster, slots_taken
 from experiment.roster.schedule import Slot, share, turn
 from experiment.session import proofreading
 from experiment.study import config
 from experiment.study.folder import Study
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import edit, make_study, rademacher, record, rows, sit, stop
 from tests.paper import fill_in, form_of, print_sheets, right_answers
 
@@ -108,7 +108,7 @@ def test_stations_and_paper_share_one_schedule_that_balances_the_arms(tmp_path):
         ("long", 180): 3,
     }
     logs = [sit(study, f"P{k}", station=2).log for k in range(6)]
-    assert held(Roster(study).attempts()) == study.settings.quotas
+    assert slots_taken(Roster(study).attempts()) == study.settings.quotas
     names = " ".join(
         path.name for path in (*logs, *study.logs("human").iterdir(), *study.results.rglob("*.pdf"))
     )

@@ -9,7 +9,7 @@ from experiment.roster.allocation import Allocator
 from experiment.roster.roster import Roster
 from experiment.session import proofreading
 from experiment.session.human import given_fields
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.agreement import counted
 from tests.lab import instead, make_study, rademacher, record, sit, stop
 from tests.paper import fill_in, form_of, print_sheets, right_answers
@@ -80,7 +80,7 @@ def test_a_no_after_the_debrief_is_a_withdrawal(tmp_path):
     assert not any(b"Refuser" in path.read_bytes() for path in study.path.rglob("*") if path.is_file())
 
 
-def test_a_no_that_could_not_be_carried_out_still_keeps_the_data_out(tmp_path, monkeypatch):
+def test_a_no_that_could_not_be_copied_out_still_keeps_the_data_out(tmp_path, monkeypatch):
     study = make_study(tmp_path / "s", ONE, ASKING)
     with monkeypatch.context() as patch:
         patch.setattr(

@@ -11,16 +11,16 @@ import rademacher as api
 from experiment.display.events import Key, Typed
 from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED
 from experiment.display.scene import Text, find
-from experiment.log import carrier
+from experiment.log import copier as copier
 from experiment.paradigms.zhu2009.study_screen import COUNTDOWN
 from experiment.roster.allocation import Allocator
-from experiment.roster.refuges import refuge_folders, rescued_logs
+from experiment.roster.rescue_folders import rescue_folders, rescued_logs
 from experiment.roster.roster import Roster
 from experiment.session.human import given_fields
 from experiment.study import versions
 from experiment.study.folder import Study
-from stimuli.support import atomic
-from stimuli.support.errors import UserError
+from plumbing import atomic
+from plumbing.errors import UserError
 from tests.lab import edit, instead, make_study, only_log, rademacher, record, rows, sit, stop
 
 ONE = {"word/noise/5": 1}
@@ -108,7 +108,7 @@ def test_a_rescued_log_comes_home_when_the_folder_is_back_under_any_name(tmp_pat
     study = make_study(tmp_path / "s", ONE)
     result = sit(study, "P1", at={"test 2": lambda display: shutil.move(study.path, tmp_path / "away")})
     study = Study.open(tmp_path / "away")
-    assert result.log.parent == refuge_folders(study)[0]
+    assert result.log.parent == rescue_folders(study)[0]
     assert "A rescued log is back" in rademacher("status", study.path).output
     assert record(only_log(study.logs("human")))["interview"]["knew_study"] == "no"
     assert (Allocator(Roster(study)).open_slots(), rescued_logs(study)) == ([], [])
@@ -247,7 +247,7 @@ def test_lapses_are_logged_with_their_screen_and_flagged(tmp_path, screen, kind,
 
 def test_a_share_that_hangs_holds_no_screen_and_loses_no_answer(tmp_path, monkeypatch):
     study, share_is_back = make_study(tmp_path / "s", ONE), threading.Event()
-    monkeypatch.setattr(carrier, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(copier, "TIMEOUT_SECONDS", 0.1)
     drawing, waited = threading.current_thread(), []
 
     def hanging(real):
@@ -265,15 +265,15 @@ def test_a_share_that_hangs_holds_no_screen_and_loses_no_answer(tmp_path, monkey
     def hang(display):
         show = display.show
         display.show = lambda scene: shown.append(scene) or show(scene)
-        for owner, name in ((carrier.LogCopy, "write"), (os, "stat"), (io, "open"), (os, "replace")):
+        for owner, name in ((copier.LogCopy, "write"), (os, "stat"), (io, "open"), (os, "replace")):
             monkeypatch.setattr(owner, name, hanging(getattr(owner, name)))
 
     result = sit(study, "P1", at={"test 2": hang})
     monkeypatch.undo()
     assert (result.outcome.status, result.debriefed, bool(waited)) == ("finished", True, True)
     assert [text.text for text in shown[-1]] == [study.settings.texts.goodbye]
-    assert (result.storage.failure, result.log.parent) == ("it does not answer", refuge_folders(study)[0])
-    assert (len(rows(result.log, "test")), len(rows(result.storage.home, "test"))) == (5, 1)
+    assert (result.storage.failure, result.log.parent) == ("it does not answer", rescue_folders(study)[0])
+    assert (len(rows(result.log, "test")), len(rows(result.storage.destination, "test"))) == (5, 1)
     share_is_back.set()
     result.storage.settle()
-    assert (len(rows(result.storage.home, "test")), rescued_logs(study)) == (5, [])
+    assert (len(rows(result.storage.destination, "test")), rescued_logs(study)) == (5, [])

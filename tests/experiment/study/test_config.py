@@ -6,7 +6,7 @@ from experiment.paradigms.registry import PARADIGMS
 from experiment.study import config
 from experiment.study.folder import Study
 from experiment.study.template import to_toml
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import edit, make_study, rademacher
 
 DEFAULT = config.validate({"paradigm": "zhu2009"}, "")

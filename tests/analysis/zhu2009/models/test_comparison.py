@@ -9,17 +9,19 @@ import pytest
 from scipy import stats
 from sklearn.tree import DecisionTreeClassifier
 
-from analysis.report import folder
+from analysis.registry import read_sample
+from analysis.sample.analysis_plan import Choices
+from analysis.writing import files as folder
 from analysis.zhu2009.models import likelihood
 from analysis.zhu2009.models.catalogue import MODELS, cells_of, model_complexity
-from analysis.zhu2009.models.comparison import Effort, compare
+from analysis.zhu2009.models.comparison import Simulation, compare
 from analysis.zhu2009.models.distance import Predicted, distance, p_equally_far
-from analysis.zhu2009.models.observed import observe
-from analysis.zhu2009.models.page import findings
+from analysis.zhu2009.models.observed import Observed
 from analysis.zhu2009.models.ranking import rank
+from analysis.zhu2009.models.report import findings
 from experiment.learners.distances import distances
 from experiment.learners.exemplar import Exemplar, Parameters
-from stimuli.support.errors import UserError
+from plumbing.errors import UserError
 from tests.lab import make_study, rademacher, rows, sit
 from tests.manual import run_commands, worked_example
 
@@ -33,6 +35,10 @@ def test_the_fit_recovers_the_parameters_of_the_learner_that_answered(truth):
     learner.fit(studied, labels)
     each = likelihood.AnswerSet(distances(features, asked, studied), labels, learner.predict(asked))
     assert likelihood.fit([each]) == pytest.approx(truth, rel=0.2)
+
+
+def observe(paths, wanted=None):
+    return Observed.of(read_sample(paths, Choices()).one_series(wanted))
 
 
 def test_models_are_ranked_by_root_mean_square_distance_over_the_cells_that_people_have():
@@ -82,7 +88,7 @@ def test_each_fold_is_predicted_by_a_fit_that_never_saw_it(tmp_path, monkeypatch
     rademacher("pilot", tmp_path, "--seed", 1)
     sizes, fit = [], likelihood.fit
     monkeypatch.setattr(likelihood, "fit", lambda sets: sizes.append(len(sets[0].labels)) or fit(sets))
-    found = compare([MODELS["exemplar"]], cells_of(study), observe([tmp_path]), Effort(500, 2))
+    found = compare([MODELS["exemplar"]], cells_of(study), observe([tmp_path]), Simulation(500, 2))
     # The fit and its two recoveries, the control's fit, and five folds of each.
     assert sorted(sizes) == [8] * 10 + [10] * 4
     fitted = found.ranking.set_index("model").loc["exemplar (fitted)"]
@@ -99,7 +105,7 @@ def test_the_model_that_piloted_ranks_first_and_unlike_pilots_are_kept_apart(tmp
     rademacher("pilot", tmp_path, "--learner", "constant", "--seed", 1, "--sessions", 5)
     names = [MODELS[name] for name in ("constant", "interval", "nearest")]
     for wanted, best in ((None, "nearest"), ("constant", "constant")):
-        found = compare(names, cells_of(study), observe([tmp_path], wanted), Effort(200, 2))
+        found = compare(names, cells_of(study), observe([tmp_path], wanted), Simulation(200, 2))
         ranking = found.ranking.set_index("model")
         assert ranking.at["random features", "control_for"] == "nearest"
         assert ranking.drop("random features").index[0] == best
@@ -120,7 +126,7 @@ def test_people_come_before_pilots_and_the_excluded_are_not_used(tmp_path):
     sit(study, "P2")
     rademacher("exclude", tmp_path, "P1", "--reason", "fire alarm")
     observed = observe([tmp_path])
-    assert not observed.simulated
+    assert observed.origin["source"] == "human"
     assert observed.people["participant"].tolist() == ["P2"]
 
 
@@ -131,7 +137,9 @@ def test_a_table_is_fitted_where_its_items_are_the_studys(tmp_path):
     answers.loc[0, "item"] = "no such word"
     columns = ["participant", "domain", "task", "n", "role", "label", "response", "item"]
     answers[columns].to_csv(tmp_path / "table.csv", index=False)
-    found = compare([MODELS["exemplar"]], cells_of(study), observe([tmp_path / "table.csv"]), Effort(10, 2))
+    found = compare(
+        [MODELS["exemplar"]], cells_of(study), observe([tmp_path / "table.csv"]), Simulation(10, 2)
+    )
     assert found.people["m"].tolist() == [3]
     assert set(found.parameters["sessions"]) == {2}
     assert found.notes == ["Not in the exemplar fit: 1 session of word without known items."]
@@ -153,7 +161,7 @@ def test_the_manuals_example_runs_beside_a_labs_own_analysis_and_stimuli(tmp_pat
         (tmp_path / name).write_text("raise SystemExit('the lab file was imported')", encoding="utf-8")
     (_, commands), (_, script) = worked_example("models.md")
 
-    assert "Distance from the pilots (SIMULATED data, not people)" in run_commands(commands)
+    assert "Distance from the participants (from SIMULATED data)" in run_commands(commands)
     results = tmp_path / "modelled/results"
     models = pd.read_csv(results / "models.csv")
     assert list(models.columns[:5]) == ["model", "domain", "n", "complexity", "se"]

@@ -11,12 +11,12 @@ from sklearn.pipeline import make_pipeline
 
 import rademacher as api
 from analysis.zhu2009.models.catalogue import Model
+from analysis.zhu2009.models.estimators import load_estimator
 from analysis.zhu2009.models.features import FeatureTables, random_features
-from analysis.zhu2009.models.loading import load_estimator
-from analysis.zhu2009.models.sampling import Cell
+from analysis.zhu2009.models.monte_carlo import Cell
+from plumbing.errors import UserError
 from stimuli.arrays import features_of
 from stimuli.domain import Domain, Item
-from stimuli.support.errors import UserError
 from tests.lab import make_study, rademacher
 
 WORDS = Domain("w", "word", "set", tuple(Item(word, (9.0,)) for word in ("café", "word", "NA")), {}, ("own",))

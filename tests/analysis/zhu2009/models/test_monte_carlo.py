@@ -10,8 +10,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 
 import rademacher
 from analysis.zhu2009.models.catalogue import MODELS, Model
-from analysis.zhu2009.models.monte_carlo import learner_scores
-from analysis.zhu2009.models.sampling import Cell
+from analysis.zhu2009.models.monte_carlo import Cell, learner_scores
 from experiment.learners.registry import LEARNERS
 from stimuli.domain import Domain, Item
 from tests.lab import make_study

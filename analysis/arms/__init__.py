@@ -1,1 +1,0 @@
-"""Arm against arm, for any experiment."""

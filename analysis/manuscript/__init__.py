@@ -1,1 +1,0 @@
-"""The parts of a manuscript that every experiment shares: participants, apparatus and references."""

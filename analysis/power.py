@@ -1,0 +1,54 @@
+"""`power`: from earlier sessions or stated effects to the people that a study needs, as a page."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from analysis import registry
+from analysis.planning.planner import find_sample_sizes
+from analysis.planning.request import Request
+from analysis.results import SidePage
+from analysis.sample.analysis_plan import Choices
+from analysis.writing.files import write_side_page
+from analysis.writing.sample_sizes import FIGURE_FILES, sample_size_report
+from experiment.study.folder import SETTINGS_FILE, Study
+from plumbing.errors import UserError
+from plumbing.progress import Progress, silent
+
+_USUAL_PARADIGM = "zhu2009"
+
+
+def plan_sample_sizes(
+    paths: Sequence[Path],
+    request: Request,
+    out: Path,
+    wanted_series: str | None = None,
+    exclude_flags: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> SidePage:
+    """Write power.html with its tables and figure. Without paths, the request must say what to expect."""
+    if sum([bool(paths), request.paper, request.states_cells]) > 1:
+        raise UserError("Plan either from data or from --paper or from --mean, --sd and --n. Give only one.")
+    paradigm, series = _paradigm_of(paths), None
+    if paths:
+        choices = Choices(exclude_flags=exclude_flags, by="", covariates=())
+        series = registry.read_sample(paths, choices, paradigm=paradigm, progress=progress).one_series(
+            wanted_series
+        )
+    goals = registry.get(paradigm).goals
+    if goals is None:
+        raise UserError(f"The {paradigm} experiment has no goals that a sample size could be planned for.")
+    found = find_sample_sizes(goals(request, series, progress), request.minutes, series)
+    report, simulated = sample_size_report(found, series), bool(series and series.simulated)
+    page = write_side_page(out, "power", report, simulated, FIGURE_FILES)
+    return SidePage(page, report, simulated, series.sample.batch.problems.table() if series else None)
+
+
+def _paradigm_of(paths: Sequence[Path]) -> str:
+    """The experiment of the first study that a path lies in, if that is not the usual one."""
+    for path in paths:
+        for folder in (path, *path.resolve().parents):
+            if (folder / SETTINGS_FILE).is_file():
+                paradigm = Study.open(folder).settings.paradigm
+                if paradigm != _USUAL_PARADIGM:
+                    return paradigm
+    return _USUAL_PARADIGM

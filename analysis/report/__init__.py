@@ -1,1 +1,0 @@
-"""The results folder that every paradigm shares: the page, the figures and the CSVs."""

@@ -1,0 +1,1 @@
+"""From sessions to the people who count: the analysis plan, refusals, exclusions, flags, series and fields."""

@@ -1,0 +1,114 @@
+"""The plans of the studies that a batch came from, and the options that follow from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis.reading.batch import Batch
+from analysis.reading.exports import STUDY_FILE, Export
+from analysis.sample.fields import answered
+from analysis.sample.registrations import Registration, read_registrations
+from experiment.paradigms.analysis_plan import AnalysisPlan
+from experiment.study.config import read_settings
+from experiment.study.folder import SETTINGS_FILE
+from plumbing.english import listed
+from plumbing.errors import UserError
+from plumbing.headers import heading
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user asked for. Whatever is None follows the study's analysis plan."""
+
+    delta: float | None = None
+    complexity: str | Path | None = None
+    by: str | None = None
+    exclude_flags: Sequence[str] | None = None
+    covariates: Sequence[str] | None = None
+    join: Path | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    """What an analysis runs under: the user's choices, and for the rest the study's analysis plan."""
+
+    delta: float = 0.05
+    complexity: str | Path | None = None
+    by: str | None = None
+    exclude_flags: tuple[str, ...] = ()
+    covariates: tuple[str, ...] = ()
+    join: Path | None = None
+    """The table whose columns were added to the sessions, if any."""
+
+
+@dataclass(frozen=True)
+class DeclaredPlan:
+    """What one study has declared and preregistered."""
+
+    study: Path
+    """Its folder, or that of its export."""
+    file: Path
+    """The file that declares the plan."""
+    declared: AnalysisPlan | None
+    """None if its study.toml has no [analysis]."""
+    registrations: Sequence[Registration]
+
+    @property
+    def in_force(self) -> AnalysisPlan:
+        """The plan to follow: study.toml's or, if that has none, the last that was preregistered."""
+        return self.declared or self.registrations[-1].analysis
+
+
+def read_plans(batch: Batch) -> list[DeclaredPlan]:
+    """The analysis plan of each of the batch's studies and exports. One that cannot be read is a problem."""
+    plans = []
+    for study in batch.studies:
+        declared, registrations = None, []
+        try:
+            registrations = read_registrations(study)
+        except (UserError, OSError) as error:
+            batch.problems.warning(study, f"The preregistration cannot be checked. {error}")
+        try:
+            if (path := study / SETTINGS_FILE).is_file():
+                if (settings := read_settings(path)).paradigm != batch.paradigm:
+                    continue
+                declared = settings.analysis if "analysis" in settings.model_fields_set else None
+        except (UserError, OSError) as error:
+            batch.problems.warning(study / SETTINGS_FILE, f"Its analysis plan cannot be followed. {error}")
+        if declared or registrations:
+            plans.append(DeclaredPlan(study, study / SETTINGS_FILE, declared, registrations))
+    for folder in batch.exports:
+        try:
+            if saved := Export.read(folder).study.get("analysis"):
+                plans.append(
+                    DeclaredPlan(folder, folder / STUDY_FILE, AnalysisPlan.model_validate(saved), ())
+                )
+        except ValueError:
+            batch.problems.warning(
+                folder / STUDY_FILE, "Its analysis plan is damaged, and cannot be followed."
+            )
+    return plans
+
+
+def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -> Options:
+    """The plans' choices, with each of `given` that is not None put over them.
+
+    A planned field that nobody answered cannot be compared. That is a departure, not a mistake in the command.
+    """
+    chosen = {name: value for name, value in vars(given).items() if value is not None}
+    for name in AnalysisPlan.model_fields.keys() - chosen.keys():
+        if len(values := {getattr(plan.in_force, name) for plan in plans}) > 1:
+            raise UserError(
+                f"The studies {listed(plan.study for plan in plans)} plan unlike values of {name}. Analyze them "
+                "apart, make their [analysis] tables agree, or give the option."
+            )
+        if values:
+            chosen[name] = values.pop()
+    known = answered(batch.sessions)
+    if not chosen.get("by") or (not given.by and heading(chosen["by"]) not in known):
+        chosen["by"] = None
+    chosen["exclude_flags"] = tuple(chosen.get("exclude_flags", ()))
+    chosen["covariates"] = tuple(
+        name for name in chosen.get("covariates", ()) if given.covariates or heading(name) in known
+    )
+    return Options(**chosen)

@@ -1,0 +1,129 @@
+"""The people who count. `analyze`, `models`, `power` and `export` all take them from here."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from analysis.reading.batch import Batch
+from analysis.reading.problems import NOTE
+from analysis.sample.analysis_plan import Choices, DeclaredPlan, Options, options_under, read_plans
+from analysis.sample.exclusions import exclude_flagged, known_flags
+from analysis.sample.join import join
+from analysis.sample.series import SERIES, arm, learner, like, series, without_arms
+from experiment.log.protocol import Protocol
+from plumbing.english import count
+from plumbing.errors import UserError
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How one experiment's sessions are scored."""
+
+    score: Callable[[Batch], pd.DataFrame]
+    """Gives rows with at least the columns `session`, `excluded` and GROUP. It calls `batch.leave_out` for each
+    session that it cannot score."""
+    flags: Collection[str] = ()
+    """The names of its quality flags. If it has any, the rows have them in a column `flags`, joined by "; "."""
+    series_columns: Sequence[str] = tuple(SERIES)
+    """The columns in which the sessions of one series agree."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A batch, scored and with its analysis plan applied."""
+
+    batch: Batch
+    plans: Sequence[DeclaredPlan]
+    options: Options
+    scores: pd.DataFrame
+    """The rows of every session that can be scored. Those of excluded sessions are marked in `excluded`."""
+    series_columns: Sequence[str]
+
+    @property
+    def counted(self) -> pd.DataFrame:
+        """The rows of `scores` that count."""
+        return self.scores[~self.scores["excluded"]]
+
+    def one_series(self, wanted: str | None = None) -> "Series":
+        """The largest series, or the largest that has the wanted medium, protocol, arm or pilot learner."""
+        self.batch.require_scored()
+        if self.counted.empty:
+            raise UserError("Every session that can be scored was excluded. Give data with others.")
+        pieces = [piece for _, piece in series(self.counted, self.series_columns)]
+        chosen = next((piece for piece in pieces if wanted is None or wanted in _names(piece)), None)
+        if chosen is None:
+            raise UserError(f"No sessions match --series {wanted}. There are: {_described(pieces)}.")
+        notes = []
+        if others := [piece for piece in pieces if piece is not chosen]:
+            notes.append(
+                f"Unlike sessions are never pooled. Used: {_described([chosen])}. Not used: {_described(others)}. "
+                "Choose with --series."
+            )
+        if excluded := self.scores.loc[self.scores["excluded"], "session"].nunique():
+            notes.append(f"Not used: {count(excluded, 'excluded session')}.")
+        if serious := int((self.batch.problems.table()["level"] != NOTE).sum()):
+            notes.append(
+                f"The data have {count(serious, 'problem')}, which the report of `rademacher analyze` lists."
+            )
+        return Series(self, chosen, notes)
+
+
+@dataclass(frozen=True)
+class Series:
+    """Those of a sample's people who may be pooled, as `models` and `power` need them."""
+
+    sample: Sample
+    scores: pd.DataFrame
+    notes: Sequence[str]
+    """Sentences on the sessions that are not in it."""
+
+    @property
+    def origin(self) -> dict[str, str]:
+        """Its source, medium and protocol."""
+        return dict(self.scores[SERIES].iloc[0])
+
+    @property
+    def simulated(self) -> bool:
+        return self.sample.batch.simulated
+
+    @property
+    def with_other_arms(self) -> pd.DataFrame:
+        """Its rows, and those of the arms that were run beside it."""
+        counted = self.sample.counted
+        return counted.loc[like(without_arms(counted), without_arms(self.scores)).index]
+
+    @property
+    def median_minutes(self) -> float | None:
+        """How long its sessions lasted, if they are people's and their logs say."""
+        events = self.sample.batch.events
+        ends = events.loc[
+            (events["phase"] == "end") & events["session"].isin(self.scores["session"]), "onset"
+        ]
+        if self.simulated or ends.isna().all():
+            return None
+        return float(ends.median() / 60)
+
+
+def sample_of(batch: Batch, scoring: Scoring, choices: Choices) -> Sample:
+    """Join the fields, settle the options, score the sessions, and exclude those whose flags say so."""
+    if choices.join:
+        join(batch, choices.join)
+    plans = read_plans(batch)
+    options = options_under(plans, choices, batch)
+    scores = scoring.score(batch)
+    if scoring.flags and options.exclude_flags and not scores.empty:
+        exclude_flagged(batch, scores, known_flags(options.exclude_flags, scoring.flags))
+    return Sample(batch, plans, options, scores, scoring.series_columns)
+
+
+def _names(piece: pd.DataFrame) -> tuple[str, ...]:
+    """The words by which --series may ask for this series."""
+    medium, protocol = piece[["medium", "protocol"]].iloc[0]
+    return medium, protocol, learner(protocol) or Protocol.parse(protocol).settings, arm(protocol) or protocol
+
+
+def _described(pieces: Sequence[pd.DataFrame]) -> str:
+    return "; ".join(
+        f"{', '.join(_names(piece)[:2])} ({count(piece['session'].nunique(), 'session')})" for piece in pieces
+    )

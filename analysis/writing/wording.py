@@ -1,0 +1,78 @@
+"""Numbers and lists as a results section writes them."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any
+
+MOST_IN_PROSE = 12
+BLANK = re.compile(r"\[To be supplied: [^\]]*\]")
+
+
+def blank(what: str) -> str:
+    """A visible gap for what the data cannot tell. The page and the manuscript highlight it."""
+    return f"[To be supplied: {what}]"
+
+
+def number(value: float, digits: int = 2) -> str:
+    """Rounded, with a true minus sign and no negative zero; a dash for NaN."""
+    if math.isnan(value):
+        return "–"
+    return f"{round(value, digits) + 0.0:.{digits}f}".replace("-", "−")
+
+
+def p_value(p: float) -> str:
+    """As in ".031" and "< .001"."""
+    if p < 0.001:
+        return "< .001"
+    return "> .999" if p > 0.999 else number(p, 3).removeprefix("0")
+
+
+def p_is(p: float, name: str = "p") -> str:
+    """As in "p = .031" and "p < .001"."""
+    if math.isnan(p):
+        return "no test possible"
+    text = p_value(p)
+    return f"{name} {text}" if text[0] in "<>" else f"{name} = {text}"
+
+
+def interval(low: float, high: float, digits: int = 2) -> str:
+    """As in "[0.10, 0.42]"; a dash if there is none."""
+    return "–" if math.isnan(low) else f"[{number(low, digits)}, {number(high, digits)}]"
+
+
+def tested(low: float, high: float, p: float, name: str = "p") -> str:
+    """As in "95% CI [0.10, 0.42], p = .031"."""
+    return p_is(p, name) if math.isnan(low) else f"95% CI {interval(low, high)}, {p_is(p, name)}"
+
+
+def t_test(t: float, df: float, p: float, name: str = "p") -> str:
+    """As in "t(17.3) = 2.35, p = .031"."""
+    if math.isnan(p):
+        return p_is(p)
+    return f"t({number(df, 1).removesuffix('.0')}) = {number(t)}, {p_is(p, name)}"
+
+
+def with_interval(value: float, low: float, high: float, digits: int = 2) -> str:
+    """As in "0.26, 95% CI [0.10, 0.42]", or the value alone if there is no interval."""
+    return number(value, digits) + ("" if math.isnan(low) else f", 95% CI {interval(low, high, digits)}")
+
+
+def welch_test(test: Any, name: str = "Holm-adjusted p") -> str:
+    """A row with Welch's fields and `p_holm`, as in "0.26, 95% CI [0.10, 0.42], t(17.3) = 2.35, ..., g = 0.88"."""
+    size = f", g = {number(test.hedges_g)}" if not math.isnan(test.hedges_g) else ""
+    statistic = t_test(test.t, test.df, test.p_holm, name)
+    return f"{with_interval(test.difference, test.ci_low, test.ci_high)}, {statistic}{size}"
+
+
+def joined(parts: Iterable[str]) -> str:
+    """The parts with semicolons between them, or the first of very many."""
+    every = list(parts)
+    more = f"; and {len(every) - MOST_IN_PROSE:,} more in the tables" if len(every) > MOST_IN_PROSE else ""
+    return "; ".join(every[:MOST_IN_PROSE]) + more
+
+
+def span(values: Iterable[float]) -> str:
+    """As in "5 to 40", or "5" if all are equal."""
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys(f"{end:,g}" for end in (ordered[0], ordered[-1])))

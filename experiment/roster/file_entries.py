@@ -1,0 +1,127 @@
+"""Whose answers a file holds, and whether they are all there."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from experiment.log import files
+from experiment.log.columns import DATA_USE
+from experiment.log.parsing import OPENING, parse_log_or_table
+from experiment.log.reader import Log, logs_in, without_cut_line
+from experiment.paradigms import registry
+from experiment.roster.forms import Form, read_forms
+from plumbing.errors import UserError
+from plumbing.headers import header_with
+from plumbing.tables import Rows, from_text, parse_number, read_bytes
+
+LOG, FORM, TABLE = "log", "form", "table"
+
+_OF_A_TABLE = ("participant", "domain", "task", "n", "role", "label", "response")
+
+
+class FileEntry(NamedTuple):
+    """One person's answers in one file: a log, a filled entry form, or rows of a table of answers."""
+
+    kind: str
+    session: str
+    participant: str
+    source: str = "human"
+    paradigm: str = ""
+    place: str = ""
+    """A log's slot, or a table's condition."""
+    complete: bool = False
+    """For a form, only that it has no faulty row: its packet says what else is due."""
+    status: str = ""
+    answers: dict[str, str] | None = None
+    """A form's sums and items."""
+    partial: bool = False
+    """Whether a log that is not complete has a block that is."""
+    refused: bool = False
+    """Whether, after the debrief, the participant said that their data may not be used."""
+
+
+def entries_in(path: Path) -> list[FileEntry]:
+    """Everyone in the file; nobody if it cannot be read, of which `analyze` tells the cause. Raises NewerFormat."""
+    try:
+        data = read_bytes(path)
+        record = files.read_json(path.with_suffix(".json")) if data.startswith(OPENING) else {}
+        refused = record.get(DATA_USE) == "no"
+        if not refused and (finished := _as_finished(record, data)):
+            return [finished]
+        return [
+            entry._replace(refused=True) if refused else entry
+            for rows in parse_log_or_table(without_cut_line(data)).worksheets.values()
+            for entry in _in_worksheet(path, rows)
+        ]
+    except files.NewerFormat:
+        raise
+    except (UserError, OSError):
+        return []
+
+
+def _as_finished(record: dict[str, Any], data: bytes) -> FileEntry | None:
+    """The entry of a finished log that matches its checksum, which need not be parsed."""
+    if record.get("status") == "finished" and record.get("csv_sha256") == hashlib.sha256(data).hexdigest():
+        with suppress(KeyError):
+            session, participant, source, paradigm, slot = (
+                str(record[name]) for name in ("session", "participant", "source", "paradigm", "slot")
+            )
+            return FileEntry(LOG, session, participant, source, paradigm, slot, True, "finished")
+    return None
+
+
+def _in_worksheet(path: Path, rows: Rows) -> list[FileEntry]:
+    if (logs := logs_in(path, rows)) is not None:
+        return [_of_log(log) for log in logs]
+    try:
+        forms, is_sound = read_forms(rows), True
+    except UserError:
+        forms, is_sound = read_forms(rows, strict=False), False
+    if forms is not None:
+        return [_of_form(form, is_sound) for form in forms if not form.is_blank]
+    return list(_of_table(rows))
+
+
+def _of_log(log: Log) -> FileEntry:
+    first = log.rows[0]
+    entry = FileEntry(
+        LOG,
+        log.session,
+        log.participant,
+        first["source"],
+        first["paradigm"],
+        first["slot"],
+        status=log.status,
+    )
+    if log.fault or entry.paradigm not in registry.PARADIGMS:
+        return entry
+    paradigm = registry.get(entry.paradigm)
+    return entry._replace(complete=paradigm.complete(log.rows), partial=paradigm.has_whole_part(log.rows))
+
+
+def _of_form(form: Form, is_sound: bool) -> FileEntry:
+    answers = {name: typed for name, (_, typed) in form.cells.items() if name.startswith(("item ", "sum "))}
+    return FileEntry(
+        FORM, form.session, form.participant, complete=is_sound, answers=answers, refused=form.is_refusal
+    )
+
+
+def _of_table(rows: Rows) -> Iterator[FileEntry]:
+    if (header := header_with(rows, _OF_A_TABLE)) is None:
+        return
+    people: dict[tuple[str, ...], list[dict[str, str]]] = {}
+    for _, row in header.body(rows):
+        cells = dict.fromkeys((*_OF_A_TABLE, "session", "source"), "")
+        cells |= dict(zip(header.names, map(from_text, row), strict=False))
+        with suppress(ValueError):
+            condition = f"{cells['domain']}/{cells['task']}/{parse_number(cells['n']):g}".casefold()
+            people.setdefault((cells["session"], cells["participant"], condition), []).append(cells)
+    for (session, participant, condition), answers in people.items():
+        studied = sum(cells["role"].casefold() != "novel" for cells in answers)
+        complete = condition.endswith(f"/{studied}") and all(cells["response"] for cells in answers)
+        if participant:
+            source = answers[0]["source"].casefold()
+            source = source if source in ("simulated", "rehearsal") else "human"
+            yield FileEntry(TABLE, session, participant, source, place=condition, complete=complete)

@@ -1,0 +1,42 @@
+"""The folders on this machine that hold a log until it is safe in the study folder."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from experiment.log.reader import Log, read_logs
+from experiment.roster.roster import Attempt, Roster
+from experiment.study import machine
+from experiment.study.folder import Study, digest
+
+_LONGEST_SCREEN_SECONDS = 3600
+
+
+def rescue_folders(study: Study) -> list[Path]:
+    """This study's rescue folders, in the order in which they are tried.
+
+    They are named after the study's seed, which stays when its folder is renamed or its drive gets another letter.
+
+    The temporary folder is second, as it may be on another disk but is not kept for long.
+    """
+    name = f"rescue-{digest(study.schedule_seed())}"
+    return [machine.home() / name, Path(tempfile.gettempdir()) / f"rademacher-{name}"]
+
+
+def rescued_logs(study: Study, attempts: Callable[[], list[Attempt]] | None = None) -> list[Log]:
+    """The logs that are waiting in the rescue folders. Every session is written there first, so running ones are not.
+
+    `attempts` gives the study's, for a caller that needs them too. It is called only if there are logs.
+    """
+    attempts = attempts or Roster(study).attempts
+    paths = (path for folder in rescue_folders(study) for path in sorted(folder.glob("[!.]*.csv")))
+    logs = [log for path in paths for log in read_logs(path)]
+    running = {each.session for each in attempts() if each.state == "running"} if logs else ()
+    return [log for log in logs if log.status or not (log.session in running or _may_be_running(log))]
+
+
+def _may_be_running(log: Log) -> bool:
+    """Whether an unfinished log may be of a rehearsal that is under way. It has no claim that could tell."""
+    is_rehearsal = log.rows[0]["source"] != "human"
+    return is_rehearsal and abs(time.time() - log.path.stat().st_mtime) < _LONGEST_SCREEN_SECONDS

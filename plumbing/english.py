@@ -1,0 +1,36 @@
+"""Counts and lists as English sentences have them."""
+
+from collections.abc import Iterable
+
+
+def count(how_many: int, one: str, many: str = "") -> str:
+    """As in "1 cell" and "1,200 cells"."""
+    return f"{how_many:,} {plural(how_many, one, many)}"
+
+
+def listed(things: Iterable[object], last: str = "and") -> str:
+    """As in "5, 10 and 20"."""
+    words = [str(thing) for thing in things]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def capitalized(text: str) -> str:
+    """The text with a capital first. Unlike str.capitalize, this leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def printable(text: object) -> str:
+    """The text without lone surrogates, which file names and JSON can hold and no encoder will write."""
+    return str(text).encode("utf-8", "replace").decode("utf-8")
+
+
+def plural(how_many: int, one: str, many: str = "") -> str:
+    """As in "cell" for one, and "cells" for any other number."""
+    if how_many == 1:
+        return one
+    return many or one + "s"
+
+
+def spaced(*parts: str) -> str:
+    """The parts that are not empty, with a space between them."""
+    return " ".join(part for part in parts if part)

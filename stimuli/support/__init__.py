@@ -1,1 +1,0 @@
-"""Plumbing that every layer uses: errors, atomic writes, tables and progress."""
