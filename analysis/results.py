@@ -1,7 +1,8 @@
 """What `analyze`, `models` and `power` return."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from analysis.writing.files import files_of, report_files, write_report
 from analysis.writing.report import Report
 from analysis.writing.views import FormattedTable, for_terminal
 from experiment.study.results import REPORT
-from plumbing.errors import suggest
+from plumbing.errors import UserError, suggest
 
 
 class Results:
@@ -49,14 +50,23 @@ class Results:
         return Path(out) / REPORT
 
 
-def write_no_results(failure: NothingToScore, out: Path, inputs: Sequence[Path] = ()) -> None:
-    """Write problems.csv and a page that says why, in place of former results, which would look current.
+@contextmanager
+def writing_failures(out: Path, inputs: Sequence[Path]) -> Iterator[None]:
+    """If the block finds nothing to score, write problems.csv and a page that says why, and raise that on.
 
-    `inputs` are the files that were given besides the tables, and are kept.
+    They replace former results, which would look current. `inputs` are files that were given besides the tables.
     """
-    report = Report("No results", {"problems": failure.problems}, lead=failure.headline)
-    files = files_of(report.tables, (), simulated=False)
-    write_report(out, report, False, files, [*failure.files, *inputs])
+    try:
+        yield
+    except NothingToScore as failure:
+        report = Report("No results", {"problems": failure.problems}, lead=failure.headline)
+        try:
+            write_report(
+                out, report, False, files_of(report.tables, (), simulated=False), [*failure.files, *inputs]
+            )
+        except UserError as unwritten:
+            raise UserError(f"{failure}\n{unwritten}") from failure
+        raise
 
 
 def summary(results: Results) -> tuple[FormattedTable, Sequence[str]]:

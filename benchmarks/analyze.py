@@ -1,4 +1,8 @@
-"""The whole of `rademacher analyze`, against only reading the same logs with pandas."""
+"""The whole of `rademacher analyze`, from its start to its exit.
+
+On 10,000 logs the baseline only reads them with pandas. On the demo's 120 it only imports pandas, scipy.stats and
+pyplot. Ours and the baseline take turns, and each figure is the median of its rounds.
+"""
 
 import hashlib
 import subprocess
@@ -7,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 import psutil
 
 from benchmarks.result import Result
@@ -17,6 +22,7 @@ _BARE = (
     "import sys, pathlib, pandas as pd;"
     "pd.concat(pd.read_csv(f) for f in sorted(pathlib.Path(sys.argv[1]).glob('*.csv')))"
 )
+_IMPORTS = "import pandas, scipy.stats, matplotlib.pyplot"
 _COMMAND = [sys.executable, "-m", "rademacher"]
 
 
@@ -25,40 +31,35 @@ def run() -> list[Result]:
         top = Path(scratch)
         for arguments in (["init", "study"], ["pilot", "study", "--seed", "1"]):
             subprocess.run([*_COMMAND, *arguments], cwd=top, check=True, capture_output=True)
-        seconds, memory = {}, {}
-        for size in (FEW, MANY):
-            logs = _multiply(top / "study" / "pilots", top / f"logs-{size}", size)
-            seconds[size], memory[size] = _measure(
-                [*_COMMAND, "analyze", str(logs), "--out", str(top / "out")]
-            )
-            if (scored := (top / "out" / "sessions.csv").read_bytes().count(b"\n") - 1) != size:
-                raise RuntimeError(f"only {scored} of {size} sessions were scored")
-        bare, _ = _measure([sys.executable, "-c", _BARE, str(logs)])
-        page = (top / "out" / "report.html").stat().st_size / 1e6
-    growth = MANY / FEW
+        pilots = top / "study" / "pilots"
+        few, many = (_multiply(pilots, top / f"logs-{size}", size) for size in (FEW, MANY))
+        everyday = [
+            (_analyzed(pilots, top)[0], _measure([sys.executable, "-c", _IMPORTS])[0]) for _ in range(7)
+        ]
+        large = [
+            (*_analyzed(many, top), _measure([sys.executable, "-c", _BARE, str(many)])[0]) for _ in range(3)
+        ]
+        few_seconds, few_memory, _ = _analyzed(few, top)
+    demo, imports = np.median(everyday, axis=0)
+    seconds, memory, page, bare = np.median(large, axis=0)
     return [
-        Result(
-            "analyze 10,000 logs, against read_csv alone",
-            seconds[MANY],
-            bare,
-            "s",
-            "<= 0.6",
-            seconds[MANY] <= 0.6 * bare,
-        ),
-        Result("peak memory, against 1 GB", memory[MANY], 1000, "MB", "< 1", memory[MANY] < 1000),
-        *(
-            Result(
-                f"{what} for 10,000 logs, against 1,000",
-                of[MANY],
-                of[FEW],
-                unit,
-                "<= 10",
-                of[MANY] <= growth * of[FEW],
-            )
-            for what, of, unit in (("time", seconds, "s"), ("memory", memory, "MB"))
-        ),
-        Result("report.html for 10,000 logs, against 5 MB", page, 5, "MB", "< 1", page < 5),
+        Result.at_most(2, "analyze the demo's 120 logs, against the imports alone", demo, imports, "s"),
+        Result.at_most(0.5, "analyze 10,000 logs, against read_csv alone", seconds, bare, "s"),
+        Result.at_most(1, "peak memory, against 1 GB", memory, 1000, "MB"),
+        Result.at_most(MANY / FEW, "time for 10,000 logs, against 1,000", seconds, few_seconds, "s"),
+        Result.at_most(MANY / FEW, "memory for 10,000 logs, against 1,000", memory, few_memory, "MB"),
+        Result.at_most(1, "report.html for 10,000 logs, against 5 MB", page, 5, "MB"),
     ]
+
+
+def _analyzed(logs: Path, scratch: Path) -> tuple[float, float, float]:
+    """The seconds and the peak MB of analyzing these logs into a new folder, and the MB of its page."""
+    out = Path(tempfile.mkdtemp(dir=scratch))
+    seconds, memory = _measure([*_COMMAND, "analyze", str(logs), "--out", str(out)])
+    scored, due = (out / "sessions.csv").read_bytes().count(b"\n") - 1, len(list(logs.glob("*.csv")))
+    if scored != due:
+        raise RuntimeError(f"only {scored} of {due} sessions were scored")
+    return seconds, memory, (out / "report.html").stat().st_size / 1e6
 
 
 def _multiply(pilots: Path, folder: Path, size: int) -> Path:

@@ -37,8 +37,6 @@ from experiment.routines.wording import Keys, Texts
 from scripts.bootstrap import virtual_display
 from stimuli.crosshairs.decks import moons
 
-FRAME_MS = 1000 / 60
-
 
 def _frames(display: Any, log: SessionLog) -> dict[str, list[float]]:
     from psychopy import visual
@@ -108,9 +106,9 @@ def run() -> list[Result]:
         statistics.median(times[name]) for name in ("drag", "plain", "press", "release", "pause", "step")
     )
     return [
-        Result("A frame while dragging", drag, plain, "ms", "no slower than 82 ImageStims", drag <= plain),
-        Result("The frame of a pick-up", pick_up, plain, "ms", "within 1/60 s", pick_up <= FRAME_MS),
-        Result("The frame of a drop", drop, plain, "ms", "within 1/60 s", drop <= FRAME_MS),
+        Result.at_most(1, "A frame while dragging", drag, plain, "ms"),
+        Result.at_most(1.25, "The frame of a pick-up", pick_up, plain, "ms"),
+        Result.at_most(1.25, "The frame of a drop", drop, plain, "ms"),
         Result("Getting ready between a drop and the next press", pause, plain, "ms"),
         Result("Its longest step, for which a press may wait", step, plain, "ms"),
     ]

@@ -1,4 +1,7 @@
-"""In a real window: how long the study screen really lasts, and memory over 2,000 trials."""
+"""In a real window: how long the study screen really lasts, and memory over 2,000 trials.
+
+The study screen's baseline is a bare PsychoPy script that flips, waits with `core.wait`, and flips again.
+"""
 
 import random
 import tempfile
@@ -34,6 +37,21 @@ def study_lengths() -> list[float]:
         return [float(row["rt"]) for row in stage.log.rows() if row["trial"] == "1"]
 
 
+def bare_lengths() -> list[float]:
+    from psychopy import core, visual
+
+    window, lengths = visual.Window((1366, 768), fullscr=True, checkTiming=False), []
+    for seconds in STUDY_SECONDS:
+        shown = window.flip()
+        core.wait(seconds)
+        lengths.append(window.flip() - shown)
+    return lengths
+
+
+def _largest_error_ms(lengths: list[float]) -> float:
+    return max(1000 * abs(lasted - wanted) for lasted, wanted in zip(lengths, STUDY_SECONDS, strict=True))
+
+
 def megabytes() -> list[float]:
     """After a warm-up, and after 2,000 further trials, half with shapes and half with words."""
     with tempfile.TemporaryDirectory() as folder:
@@ -55,24 +73,9 @@ def megabytes() -> list[float]:
 
 
 def run() -> list[Result]:
-    pairs = zip(on_own_display(study_lengths), STUDY_SECONDS, strict=True)
-    worst = max(1000 * abs(lasted - wanted) for lasted, wanted in pairs)
+    ours, bare = (_largest_error_ms(on_own_display(lengths)) for lengths in (study_lengths, bare_lengths))
     before, after = on_own_display(megabytes)
     return [
-        Result(
-            "Study screen's largest error, against the 50 ms allowed",
-            worst,
-            50,
-            "ms",
-            "at most 1",
-            worst <= 50,
-        ),
-        Result(
-            "Memory after 2,000 trials, against before",
-            after,
-            before,
-            "MB",
-            "at most 1.02",
-            after <= 1.02 * before,
-        ),
+        Result.at_most(1.5, "Study screen's largest error", ours, bare, "ms"),
+        Result.at_most(1.02, "Memory after 2,000 trials, against before", after, before, "MB"),
     ]

@@ -90,8 +90,7 @@ def run() -> list[Result]:
     results = []
     for name, summary in (("median", statistics.median), ("SD", statistics.stdev)):
         ours, bare = abs(summary(errors["ours"])), abs(summary(errors["bare"]))
-        met = ours <= max(1.1 * bare, bare + 0.2)
-        results.append(Result(f"RT error, {name}", ours, bare, "ms", "at most 1.1, or within 0.2 ms", met))
+        results.append(Result.at_most(1.1, f"RT error, {name}", ours, bare, "ms"))
     right, sent = sum(errors["right"]), BLOCKS * TRIALS
     return [
         *results,

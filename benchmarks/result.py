@@ -13,6 +13,11 @@ class Result:
     """Empty for a figure that is only reported."""
     met: bool = False
 
+    @classmethod
+    def at_most(cls, times: float, name: str, ours: float, baseline: float, unit: str) -> "Result":
+        """A figure whose target is to be at most so many times its baseline."""
+        return cls(name, ours, baseline, unit, f"at most {times:g}", ours <= times * baseline)
+
     @property
     def ratio(self) -> float:
         return self.ours / self.baseline

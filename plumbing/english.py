@@ -21,7 +21,8 @@ def capitalized(text: str) -> str:
 
 def printable(text: object) -> str:
     """The text without lone surrogates, which file names and JSON can hold and no encoder will write."""
-    return str(text).encode("utf-8", "replace").decode("utf-8")
+    plain = str(text)
+    return plain if plain.isascii() else plain.encode("utf-8", "replace").decode("utf-8")
 
 
 def plural(how_many: int, one: str, many: str = "") -> str:

@@ -3,6 +3,7 @@
 usage: python3 scripts/bootstrap.py setup | demo | test | benchmarks  [further arguments]
 
 Each makes .venv and installs what is missing first. `setup` does no more than that.
+`test` runs the quick tests, and `test --slow` the rest.
 """
 
 # This file runs before anything is installed, and must work on any Python from 3.8.
@@ -25,6 +26,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # In order of preference. One of PsychoPy's dependencies has no Windows wheel for 3.12.
 SUPPORTED_ON_WINDOWS, SUPPORTED_ELSEWHERE = ("3.11", "3.10"), ("3.11", "3.12", "3.10")
 SUPPORTED = SUPPORTED_ON_WINDOWS if os.name == "nt" else SUPPORTED_ELSEWHERE
+
+PACKAGES = ("rademacher", "analysis", "experiment", "stimuli", "plumbing")
 
 UV = "uv==0.13.15"
 UV_FOLDER = ROOT / ".uv"
@@ -166,6 +169,8 @@ def install_project() -> None:
             "install the requirements",
         )
         stamp.write_text(wanted)
+    # For the same reason. Where nothing has changed this takes no time, and where it cannot write it does no harm.
+    output([str(PYTHON), "-m", "compileall", "-q", *(str(ROOT / name) for name in PACKAGES)])
 
 
 @contextmanager

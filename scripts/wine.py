@@ -118,7 +118,8 @@ class Windows:
 def test(windows: Windows, env: dict[str, str]) -> int:
     """The test suite. The tests that drive a window skip themselves; `sessions` stands in for them."""
     # On Windows a test that times out ends the whole run, and Wine is slow.
-    return windows.run(env, "-m", "pytest", "-q", "--tb=short", "--timeout=900")
+    pytest = ("-m", "pytest", "-q", "--tb=short", "--timeout=900")
+    return max(windows.run(env, *pytest), windows.run(env, *pytest, "--slow"))
 
 
 def demo(windows: Windows, env: dict[str, str]) -> int:

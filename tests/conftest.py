@@ -1,13 +1,46 @@
+import gc
+import io
 import os
 import shutil
 import sys
 
 import pytest
+from PIL import Image
 
+from analysis.writing import figures
 from experiment.display import opening
 from plumbing.errors import UserError
 from scripts.bootstrap import virtual_display
 from tests.workstation import Workstation
+
+# With every library imported, Python's usual rate of garbage collection takes a good part of the tests' time.
+gc.set_threshold(100_000, 20, 100)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--slow", action="store_true", help="Run the tests that the quick set leaves out, in its place."
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test is slow if it is marked so, or if it opens a real window and is not marked quick."""
+
+    def is_slow(item):
+        in_a_window = "x_display" in item.fixturenames and not item.get_closest_marker("quick")
+        return in_a_window or bool(item.get_closest_marker("slow"))
+
+    slow = config.getoption("--slow")
+    config.hook.pytest_deselected(items=[item for item in items if is_slow(item) != slow])
+    items[:] = [item for item in items if is_slow(item) == slow]
+
+
+@pytest.fixture(autouse=True)
+def figures_are_drawn_but_not_saved(request, monkeypatch):
+    """Saving is nine tenths of a figure's time. The slow set, and tests marked real_figures, do save them."""
+    if not (request.config.getoption("--slow") or request.node.get_closest_marker("real_figures")):
+        Image.new("L", (1, 1)).save(png := io.BytesIO(), "PNG")
+        monkeypatch.setattr(figures, "as_files", lambda figure: {"png": png.getvalue(), "pdf": b"%PDF-"})
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -5,9 +5,12 @@ import csv
 import io
 import json
 import os
+import shutil
 import sys
+import tempfile
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -42,8 +45,17 @@ def rademacher(*arguments, typed=""):
     raise AssertionError("the command did not exit")
 
 
+@cache
+def _default_words():
+    """The default words, frozen once for all the studies that show them."""
+    folder = Path(tempfile.mkdtemp(dir=os.environ.get("RADEMACHER_HOME")))
+    return Study.create(folder, changes=['design={"word/noise/5" = 1}']).path / "stimuli"
+
+
 def make_study(path, design, *changes, preset="zhu2009"):
     table = ", ".join(f'"{condition}" = {people}' for condition, people in design.items())
+    if preset == "zhu2009" and "word/" in table and not any("domains" in change for change in changes):
+        shutil.copytree(_default_words(), Path(path, "stimuli"), dirs_exist_ok=True)
     Study.create(path, preset, [f"design={{{table}}}", *changes])
     return Study.open(path)
 

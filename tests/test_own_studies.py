@@ -54,6 +54,7 @@ def test_a_study_time(follow):
     assert list(result(study, "power_by_blocks").effect) == [0.25, 0.25]
 
 
+@pytest.mark.slow
 def test_b_ability(follow):
     study, page = follow("B.")
     people, blocks = result(study, "people"), result(study, "sessions")

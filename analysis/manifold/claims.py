@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 import pandas as pd
-from scipy import special, stats
+import scipy
+from scipy import special
 
 from analysis.manifold import published
 from analysis.manifold.estimates import Estimates
@@ -51,7 +52,7 @@ def _p_greater(first: tuple[int, int], second: tuple[int, int]) -> float:
     (count, total), (other, others) = first, second
     if not total or not others:
         return 1.0
-    return float(stats.hypergeom.sf(count - 1, total + others, count + other, total))
+    return float(scipy.stats.hypergeom.sf(count - 1, total + others, count + other, total))
 
 
 def _only_with_both(cells: Tallies, rivals: list[str]) -> Judgement:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy.optimize import minimize
+import scipy
 
 from analysis.manifold.kernels import Array, evidence
 from stimuli.crosshairs.decks import Labels
@@ -48,7 +48,7 @@ def maximize(kernels: Array, labels: Labels) -> Optima:
 
 
 def _climb(of: Callable[[Array], Array], start: Array) -> Array:
-    found = minimize(
+    found = scipy.optimize.minimize(
         lambda weights: -np.log(of(weights)),
         start,
         method="SLSQP",

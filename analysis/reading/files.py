@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -36,25 +38,43 @@ class FileReader:
     def read(self, paths: list[Path], progress: Progress) -> list[SessionData]:
         """The sessions in these files. Options that had no effect on any of them are reported."""
         sessions: list[SessionData] = []
-        waiting: dict[tuple[bytes, str], list[LoadedFile]] = {}
+        unchanged: dict[tuple[bytes, str], list[LoadedFile]] = {}
+        being_parsed: list[tuple[list[LoadedFile], Future[list[bulk.TypedLog | None]]]] = []
         size = 0
-        for done, path in enumerate(paths, 1):
-            if file := self._load(path):
-                if kind := file.bulk_kind():
-                    waiting.setdefault(kind, []).append(file)
-                    size += len(file.data)
-                else:
-                    sessions += self._read_closely(file)
-            if size > _JOINED_BYTES or done == len(paths):
-                for (header, paradigm), files in waiting.items():
-                    logs = bulk.read_together([each.data for each in files], header, schema(paradigm))
-                    for each, log in zip(files, logs, strict=True):
-                        sessions += [each.session(log)] if log else self._read_closely(each)
-                waiting, size = {}, 0
-            if done % 50 == 0 or done == len(paths):
-                progress("Reading", done, len(paths))
+        # Arrow parses without the interpreter's lock, so one lot of logs is parsed while the next is loaded.
+        with ThreadPoolExecutor(1) as parser:
+            for done, path in enumerate(paths, 1):
+                if file := self._load(path):
+                    if kind := file.bulk_kind():
+                        unchanged.setdefault(kind, []).append(file)
+                        size += len(file.data)
+                    else:
+                        sessions += self._read_closely(file)
+                if size > _JOINED_BYTES or done == len(paths):
+                    sessions += self._parsed(being_parsed)
+                    being_parsed = [
+                        (
+                            files,
+                            parser.submit(
+                                bulk.read_together, [each.data for each in files], header, schema(paradigm)
+                            ),
+                        )
+                        for (header, paradigm), files in unchanged.items()
+                    ]
+                    unchanged, size = {}, 0
+                if done % 50 == 0 or done == len(paths):
+                    progress("Reading", done, len(paths))
+            sessions += self._parsed(being_parsed)
         self._effects.report(self.column_map, self.problems, anything_read=bool(sessions))
         return sessions
+
+    def _parsed(
+        self, lots: list[tuple[list[LoadedFile], Future[list[bulk.TypedLog | None]]]]
+    ) -> Iterator[SessionData]:
+        """The sessions of logs that were parsed together. One that turned out irregular is read cell by cell."""
+        for files, logs in lots:
+            for file, log in zip(files, logs.result(), strict=True):
+                yield from [file.session(log)] if log else self._read_closely(file)
 
     def _load(self, path: Path) -> LoadedFile | None:
         try:

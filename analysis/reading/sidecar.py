@@ -56,5 +56,5 @@ def _texts(content: object) -> dict[str, str]:
     return {
         printable(key): printable(value).strip()
         for key, value in content.items()
-        if isinstance(value, str | int | float)
+        if isinstance(value, (str, int, float))
     }

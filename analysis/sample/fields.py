@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
-from scipy import stats
+import scipy
 
 from analysis.reading.batch import Batch
 from analysis.statistics.intervals import NAN
@@ -91,7 +91,7 @@ def _suspicious(typed: pd.Series, values: pd.Series) -> Iterator[tuple[str, str]
             commas.index[0],
             "and that comma is read as a decimal point. If it marks thousands, remove all such",
         )
-    if spread := stats.median_abs_deviation(values, scale="normal"):
+    if spread := scipy.stats.median_abs_deviation(values, scale="normal"):
         for session in values.index[(values - values.median()).abs() > _FAR * spread]:
             yield (
                 session,

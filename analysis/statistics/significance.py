@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import special, stats
-from scipy.sparse.csgraph import connected_components
+from scipy import special
 
 from analysis.statistics.intervals import ALPHA, NAN, Floats
 
@@ -102,7 +102,7 @@ def _paired_shares(
     ids, places = np.unique(np.concatenate(people), return_inverse=True)
     own = np.split(places, np.cumsum([len(each) for each in people])[:-1])
     is_in = np.array([np.isin(np.arange(len(ids)), each) for each in own], float)
-    sets, set_of = connected_components(is_in @ is_in.T)
+    sets, set_of = scipy.sparse.csgraph.connected_components(is_in @ is_in.T)
     deviations = np.zeros((sets, *shares.shape[1:], len(ids)))
     added = np.zeros((sets, *shares.shape[1:]))
     for w, x, share, place, linked in zip(weights, samples, shares, own, set_of, strict=True):
@@ -124,7 +124,13 @@ def p_below_zero(values: ArrayLike) -> float:
 
 def binomial_tail(count: int, total: int, chance: float) -> float:
     """P(X >= count) for X ~ Binomial(total, chance): a one-sided exact test."""
-    return float(stats.binom.sf(count - 1, total, chance)) if count > 0 else 1.0
+    return float(binomial_tails(count, total, chance))
+
+
+def binomial_tails(counts: ArrayLike, totals: ArrayLike, chance: float) -> Floats:
+    """`binomial_tail` for many counts at once. It is the incomplete beta function I(chance; k, n - k + 1)."""
+    k, n = np.asarray(counts, float), np.asarray(totals, float)
+    return np.select([k <= 0, k > n], [1.0, 0.0], special.betainc(k, n - k + 1, chance))
 
 
 def welch(

@@ -2,12 +2,18 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+import matplotlib.image
 import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
@@ -19,6 +25,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")
 GREY = "#666666"
 PANELS_ACROSS = 3
+_DPI = 300
 
 _STYLE = {
     "font.size": 8.5,
@@ -70,11 +77,41 @@ def render(plot: Plot, simulated: bool) -> dict[str, bytes]:
         plot.draw(figure)
         if simulated:
             _mark(figure)
-        png, pdf = io.BytesIO(), io.BytesIO()
-        figure.savefig(png, format="png", dpi=300)
-        figure.set_layout_engine("none")
-        figure.savefig(pdf, format="pdf", dpi=300, metadata={"CreationDate": None})
+        return as_files(figure)
+
+
+def as_files(figure: Figure) -> dict[str, bytes]:
+    """The figure, laid out once and saved in both formats. The PNG is compressed while the PDF is drawn."""
+    png, pdf, canvas = io.BytesIO(), io.BytesIO(), FigureCanvasAgg(figure)
+    figure.set_dpi(_DPI)
+    canvas.draw()
+    figure.set_layout_engine("none")
+    with ThreadPoolExecutor(1) as thread, _fonts_without_layout_tables():
+        saving = thread.submit(
+            matplotlib.image.imsave, png, np.array(canvas.buffer_rgba()), format="png", dpi=_DPI
+        )
+        figure.savefig(pdf, format="pdf", dpi=_DPI, metadata={"CreationDate": None})
+        saving.result()
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+@contextmanager
+def _fonts_without_layout_tables() -> Iterator[None]:
+    """Have fontTools drop, from the fonts that matplotlib embeds, the tables by which text is laid out.
+
+    A PDF places each glyph itself, and trimming those tables takes half of a figure's time. matplotlib has no
+    setting for this, so the options that it asks fontTools for are given another default.
+    """
+    from fontTools import subset
+
+    usual = subset.Options
+    subset.Options = partial(
+        usual, drop_tables=[*usual().drop_tables, "GSUB", "GPOS", "GDEF", "MATH", "kern"]
+    )
+    try:
+        yield
+    finally:
+        subset.Options = usual
 
 
 def _mark(figure: Figure) -> None:

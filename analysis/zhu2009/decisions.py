@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 
 from analysis.statistics.claims import LEARNING_ALPHA, MIN_PEOPLE
 from analysis.statistics.intervals import ALPHA, Floats
-from analysis.statistics.significance import Contrast, Ids, contrast
+from analysis.statistics.significance import Contrast, Ids, binomial_tails, contrast
 from analysis.zhu2009 import published
 from analysis.zhu2009.arrays import Curve, NoiseScores, RuleScores, ScoreArrays, room, scaled
 from analysis.zhu2009.theory import MAX_FIT, bound, chance_floor, p_guessing_each
@@ -38,7 +37,7 @@ def _p_learned(cells: Sequence[NoiseScores | RuleScores]) -> Floats:
     """The exact chance that guessers would get as many of these studied draws right."""
     draws = sum(cell.n * np.broadcast_to(cell.blocks, cell.train_error.shape[-1]).sum() for cell in cells)
     wrong = sum(np.rint((cell.train_error * np.asarray(cell.blocks)).sum(axis=-1) * cell.n) for cell in cells)
-    return np.asarray(stats.binom.cdf(wrong, draws, 0.5))
+    return binomial_tails(draws - wrong, draws, 0.5)
 
 
 def learned_noise(studies: ScoreArrays) -> Bools:
@@ -156,7 +155,7 @@ def _imperfect(cells: Sequence[NoiseScores]) -> Bools:
         return under
     erred = np.hstack([cell.fit for cell in unknown]) < MAX_FIT - 1e-9
     both_labels = max(cell.n * (cell.n - 1) * np.max(cell.blocks) for cell in unknown) / 4 / published.ITEMS
-    return np.asarray(under & (stats.binom.sf(erred.sum(axis=1) - 1, erred.shape[1], both_labels) < ALPHA))
+    return np.asarray(under & (binomial_tails(erred.sum(axis=1), erred.shape[1], both_labels) < ALPHA))
 
 
 class Holds(NamedTuple):
@@ -183,7 +182,7 @@ def bound_holds(studies: ScoreArrays) -> Holds | None:
         for r in (lambda task: task.complexity[:, None], lambda task: chance_floor(task.n))
     )
     informative, failures = (limits < 1).sum(axis=1), (errors > limits).sum(axis=1)
-    p, learned = stats.binom.sf(failures - 1, informative, studies.delta), _p_learned(rules) < LEARNING_ALPHA
+    p, learned = binomial_tails(failures, informative, studies.delta), _p_learned(rules) < LEARNING_ALPHA
     few = (failures <= studies.delta * informative + 0.5) & (p >= ALPHA)
     supported = few & (informative >= MIN_BOUNDS) & learned
     return Holds(

@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 
 from analysis.statistics.intervals import Floats, limit_with_imaginary_person
+from analysis.statistics.significance import binomial_tails
 
 MAX_FIT = 2.0
 
@@ -43,7 +43,7 @@ def expected_ceiling(n: int, items: int) -> float:
     An item drawn k times adds |sum of its k labels|, which is on average k chance_floor(k) / 2.
     """
     draws = np.arange(1, n + 1)
-    chances = stats.binom.pmf(draws, n, 1 / items)
+    chances = binomial_tails(draws, n, 1 / items) - binomial_tails(draws + 1, n, 1 / items)
     likely = chances > 1e-15
     return float(items / n * chances[likely] @ [k * chance_floor(k) for k in draws[likely].tolist()])
 

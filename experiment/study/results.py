@@ -47,7 +47,7 @@ _HEADERS = {
     "vote_accuracy": ("condition,m,graph,nearest-l2,nearest-l1",),
     "votes": ("condition,m,item,x1,x2",),
 }
-_WITHOUT_A_PAGE = ("models", "model_ranking", "exemplar_fit", "power")
+_OF_NO_PAGE = {stem: _HEADERS[stem] for stem in ("models", "model_ranking", "exemplar_fit", "power")}
 _FIGURE = re.compile(
     r"(complexity|overfitting|bounds|groups|error-log|error-loglog|decay|votes|shares|hyperparameters)(-\d)?"
 )
@@ -75,11 +75,11 @@ def _of_release_1(folder: Path) -> dict[str, str]:
             return (folder / name).stat().st_mtime < (folder / REPORT).stat().st_mtime + _ONE_RUN_SECONDS
         return in_a_study
 
-    for stem, headers in _HEADERS.items():
+    for stem, headers in _HEADERS.items() if page or in_a_study else _OF_NO_PAGE.items():
         for name in (f"{stem}.csv", f"{stem}_with_excluded.csv"):
             text = _opening(folder / name).decode(errors="replace")
             if text.startswith(headers) and text.partition("\n")[0].endswith("\r"):
-                if stem in _WITHOUT_A_PAGE:
+                if stem in _OF_NO_PAGE:
                     found[name] = OF_OTHER_COMMANDS
                 elif is_of_analyze(name):
                     found[name] = OF_ANALYZE

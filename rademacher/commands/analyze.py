@@ -79,16 +79,17 @@ def command(
 
     Example: rademacher analyze my-study
     """
-    from analysis.analyze import analyze
-    from analysis.reading.problems import NothingToScore
-    from analysis.results import summary, write_no_results
-    from analysis.writing.files import MANUSCRIPT
-    from plumbing.english import count
-    from plumbing.errors import UserError
+    from plumbing.collector import collector_paused
 
-    out = out or results_folder(paths)
-    with terminal.progress() as progress:
-        try:
+    with collector_paused(), terminal.progress() as progress:
+        from analysis.analyze import analyze
+        from analysis.results import summary, writing_failures
+        from analysis.writing.files import MANUSCRIPT
+        from plumbing.english import count
+        from plumbing.errors import UserError
+
+        out = out or results_folder(paths)
+        with writing_failures(out, [Path(each) for each in (complexity, join) if each]):
             results = analyze(
                 *paths,
                 delta=delta,
@@ -101,12 +102,6 @@ def command(
                 progress=progress,
                 **vars(column_map(column, constant, code, where, ignore, rt_unit, encoding)),
             )
-        except NothingToScore as failure:
-            try:
-                write_no_results(failure, out, [Path(each) for each in (complexity, join) if each])
-            except UserError as unwritten:
-                raise UserError(f"{failure}\n{unwritten}") from failure
-            raise
         progress("Writing", 0, 1)
         report = results.write(out)
         progress("Writing", 1, 1)

@@ -97,6 +97,7 @@ def test_the_eggs_their_animals_and_the_key_reminders(workstation, tmp_path):
     assert [which_picture(end, animals) for end in ends] == ["snake", "bird"]
 
 
+@pytest.mark.quick
 def test_the_cards_their_bins_and_the_pinned_labels(workstation, tmp_path):
     study = make_study(tmp_path / "s", {"grid/4": 1}, "practice=false", preset="manifold")
     bins = Bins.fitting(82, Layout.within((1366, 768)))

@@ -43,6 +43,7 @@ def assert_stopped_with_both_answers(study):
     return log
 
 
+@pytest.mark.quick
 def test_after_sigkill_every_answer_is_in_the_log(workstation, tmp_path):
     study = to_third_trial(workstation, tmp_path)
     assert [attempt.state for attempt in Roster(study).attempts()] == ["running"]
@@ -70,6 +71,7 @@ def test_a_stop_from_outside_closes_the_log_and_hands_over_the_debrief(workstati
     assert "Traceback" not in printed
 
 
+@pytest.mark.quick
 def test_escape_asks_first_and_a_stopped_participant_is_debriefed(workstation, tmp_path):
     study = to_third_trial(workstation, tmp_path)
     workstation.press("Escape")
@@ -81,6 +83,7 @@ def test_escape_asks_first_and_a_stopped_participant_is_debriefed(workstation, t
     assert "Escape" in printed
 
 
+@pytest.mark.quick
 def test_when_the_study_folder_vanishes_the_session_goes_on_and_says_where_its_log_is(workstation, tmp_path):
     study = to_third_trial(workstation, tmp_path, condition="shape/band/1")  # Its pictures vanish too.
     study.path.rename(tmp_path / "unplugged")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pandas as pd
+import pytest
 from PIL import Image
 
 from tests.manual import worked_example
@@ -27,6 +28,7 @@ def redesign(study, tables):
     path.write_text(edited, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_stimuli_draws_every_shape_lists_the_words_as_text_and_notices_damage(tmp_path):
     (tmp_path / "mine.csv").write_text("word,valence\n=1+1,-2\n[bold]café,2\n", encoding="utf-8")
     assert "not the paper's" in rademacher(tmp_path, "init", "study", "--words", "mine.csv")
@@ -46,6 +48,7 @@ def test_stimuli_draws_every_shape_lists_the_words_as_text_and_notices_damage(tm
     assert "stimuli/shape/007.png has changed" in rademacher(tmp_path, "stimuli", "study", status=1)
 
 
+@pytest.mark.slow
 def test_the_manuals_worked_example_runs(tmp_path):
     study = tmp_path / "animals"
     for language, block in worked_example("own-materials.md"):

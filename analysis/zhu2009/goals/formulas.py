@@ -5,8 +5,9 @@ from bisect import bisect_left
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import optimize, special, stats
+from scipy import special
 
 from analysis.statistics.intervals import SEED
 from analysis.zhu2009.goals.expected import Expected
@@ -52,8 +53,8 @@ def power_of_welch(difference: float, sds: tuple[float, float], m: int, alpha: f
     critical = special.stdtrit(df, 1 - alpha / 2) * np.sqrt(2 * (first + second) / total)
     shift = abs(difference) * math.sqrt(m / total)
     # Far out in a tail, scipy may give NaN in place of 1 or 0.
-    right = np.nan_to_num(stats.nct.sf(critical, 2 * m - 2, shift), nan=1.0)
-    wrong = np.nan_to_num(stats.nct.sf(critical, 2 * m - 2, -shift), nan=0.0)
+    right = np.nan_to_num(scipy.stats.nct.sf(critical, 2 * m - 2, shift), nan=1.0)
+    wrong = np.nan_to_num(scipy.stats.nct.sf(critical, 2 * m - 2, -shift), nan=0.0)
     return float((right + wrong).mean())
 
 
@@ -85,7 +86,7 @@ def possible_fits(cell: Expected) -> tuple[NDArray[np.float64], NDArray[np.float
     values = 2 * np.arange(cell.n % 2, cell.n + 1, 2) / cell.n
     z = (values - cell.mean) / cell.sd
     moments = np.column_stack([z, z**2 - 1])
-    best = optimize.minimize(
+    best = scipy.optimize.minimize(
         lambda ab: (special.logsumexp(moments @ ab), special.softmax(moments @ ab) @ moments),
         [0.0, -0.5],
         jac=True,

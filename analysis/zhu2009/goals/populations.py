@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, stats
+import scipy
 
 from analysis.statistics.groups import grouped
 from analysis.statistics.intervals import NAN, SEED, Floats
@@ -68,7 +68,9 @@ def noise_people(
 
     def agreement(recall: float) -> Floats:
         own = (
-            stats.beta.ppf(ranks, alikeness * recall, alikeness * (1 - recall)) if 0 < recall < 1 else recall
+            scipy.stats.beta.ppf(ranks, alikeness * recall, alikeness * (1 - recall))
+            if 0 < recall < 1
+            else recall
         )
         recalled = luck < np.resize(own, _PEOPLE)[:, None]
         return np.asarray((labels * np.where(recalled, best, guess)).mean(axis=1))
@@ -76,7 +78,7 @@ def noise_people(
     def excess(recall: float) -> float:
         return float(2 * np.abs(agreement(recall)).mean() - complexity)
 
-    recall = 0 if excess(0) >= 0 else 1 if excess(1) <= 0 else optimize.brentq(excess, 0, 1, xtol=1e-4)
+    recall = 0 if excess(0) >= 0 else 1 if excess(1) <= 0 else scipy.optimize.brentq(excess, 0, 1, xtol=1e-4)
     signed = agreement(recall)
     scores = {"fit": 2 * abs(signed), "train_error": (1 - signed) / 2, "test_error": NAN}
     ceiling = 2 * (np.abs(net) / times).mean(axis=1)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import pandas as pd
-from scipy import stats
+import scipy
 
 from analysis.sample.fields import Covariates
 from analysis.sample.series import GROUP, SERIES
@@ -66,7 +66,7 @@ def _reliability(people: pd.DataFrame, alpha: Mapping[str, float] | None) -> Est
     """That of these people's means. Some may have fewer blocks than alpha is for: the harmonic mean counts."""
     if alpha is None or people.empty:
         return Estimate()
-    times = stats.hmean(people["blocks"]) / alpha["blocks"]
+    times = scipy.stats.hmean(people["blocks"]) / alpha["blocks"]
     return Estimate(
         *(formulas.lengthened(alpha[name], times) for name in ("reliability", "ci_low", "ci_high"))
     )

@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import special, stats
+from scipy import special
 
 from analysis.statistics.intervals import ALPHA, NAN, Floats, Z
 
@@ -79,9 +80,9 @@ def correlation(x: Floats, y: Floats) -> Correlation:
     """
     if len(x) < FEWEST or np.ptp(x) == 0 or y.std() < _NO_SPREAD:
         return Correlation()
-    found = stats.pearsonr(x, y)
+    found = scipy.stats.pearsonr(x, y)
     low, high = found.confidence_interval(1 - ALPHA)
-    if abs(stats.skew(y)) > _SKEWED and abs(found.statistic) < 1:
+    if abs(scipy.stats.skew(y)) > _SKEWED and abs(found.statistic) < 1:
         z, margin = math.atanh(found.statistic), Z * _jackknife_error(x, y)
         low, high = min(low, math.tanh(z - margin)), max(high, math.tanh(z + margin))
     return Correlation(

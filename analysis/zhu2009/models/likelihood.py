@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import scipy
 from joblib import Parallel, delayed
 from numpy.typing import NDArray
-from scipy import optimize
 
 from experiment.learners.base import Labels
 from experiment.learners.exemplar import Parameters, chance_of_a
@@ -43,7 +43,7 @@ def fit(answer_sets: Sequence[AnswerSet]) -> Parameters:
 
     answers = sum(each.answers.size for each in answer_sets)
     searches = (
-        optimize.minimize(
+        scipy.optimize.minimize(
             lambda point: -log_likelihood(answer_sets, unpacked(point)) / answers,
             np.log(start),
             method="L-BFGS-B",

@@ -13,6 +13,8 @@ from stimuli.domain import LETTERS, Domain
 
 CATEGORY, REMINDER = "category", "key reminder"
 """The roles of the name that the practice shows, and of the line that says which key is for which category."""
+CORRECTION = "correction"
+"""The role of what the practice says after a wrong key."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Categorize:
             )
             hint: Scene = ()
             while self._ask("practice", trial := trial + 1, scene + hint, label) != label:
-                hint = (Text(layout.column.rows(0.65, 0.8), correction, layout.type(23)),)
+                hint = (Text(layout.column.rows(0.65, 0.8), correction, layout.type(23), role=CORRECTION),)
 
     def test(self, trials: Sequence[Trial], domain: Domain, grid: ItemGrid) -> None:
         for number, trial in enumerate(trials, 1):

@@ -11,7 +11,7 @@ from experiment.display.scene import Panel, Part, Picture, Scene, Text, find, pa
 from experiment.learners.exemplar import DEFAULTS, Exemplar
 from experiment.learners.registry import MakeLearner
 from experiment.paradigms.zhu2009.answer_sheet import CURSOR, FINISH
-from experiment.paradigms.zhu2009.categorize import CATEGORY, REMINDER
+from experiment.paradigms.zhu2009.categorize import CATEGORY, CORRECTION, REMINDER
 from experiment.paradigms.zhu2009.filler import SUM
 from experiment.paradigms.zhu2009.grid import ITEM, LABEL
 from experiment.paradigms.zhu2009.plan import look_of
@@ -37,6 +37,8 @@ class Categorizer(SimulatedParticipant):
         ]
         self._make = self._with_planted_effects(settings) if learner is Exemplar else learner
         self._take_up(*self._domains[0])
+        self._corrections = 0
+        """How many keys in a row the practice has called wrong."""
         self._labels = {name: label for label, name in settings.texts.categories.items()}
         self._meanings = [
             {
@@ -64,6 +66,13 @@ class Categorizer(SimulatedParticipant):
         if items:
             (answer,) = self._learner.predict(np.array([self._row(items[0])]))
             return [Key(self.delay(1.2), self._key_for(answer, texts[REMINDER]))]
+        if CATEGORY in texts:
+            self._corrections = self._corrections + 1 if CORRECTION in texts else 0
+        if self._corrections > 1:
+            # A person would try the other key. A pilot follows the reminder, and would do so for ever.
+            raise RuntimeError(
+                "the pilot pressed the key that the reminder names, and the practice calls that wrong"
+            )
         if CATEGORY in texts:
             return [
                 Key(self.delay(0.7), self._key_for(self._labels[texts[CATEGORY][0].text], texts[REMINDER]))

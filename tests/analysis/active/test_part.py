@@ -166,6 +166,7 @@ def piloted(tmp_path_factory):
     return study
 
 
+@pytest.mark.slow
 def test_ideal_pilots_learn_as_theory_predicts_and_the_report_shows_it(piloted):
     ran = rademacher("analyze", piloted.path)
     assert ran.status == 0, ran.output
@@ -198,6 +199,7 @@ def test_a_forgetful_pilot_stalls_above_the_floor_and_its_export_gives_the_same_
     pd.testing.assert_frame_equal(analyze(tmp_path / "bids").decay, results.decay)
 
 
+@pytest.mark.slow
 def test_power_plans_each_verdict_by_resampling(piloted, tmp_path, monkeypatch):
     monkeypatch.setattr("analysis.planning.resampling.STUDIES", 20)
     monkeypatch.setattr("analysis.planning.resampling.SIZES", (5, 32))

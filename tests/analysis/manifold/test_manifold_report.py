@@ -38,6 +38,7 @@ def as_one_group(*logs):
         log.with_suffix(".json").unlink()
 
 
+@pytest.mark.slow
 def test_pilots_are_credited_to_the_model_that_they_followed_despite_lapses(tmp_path):
     study = manifold(tmp_path, {"moons/4": 10, "highlighted/4": 10})
     for model in MODELS:

@@ -105,3 +105,11 @@ def test_someone_who_withdrew_is_not_named_and_a_planned_covariate_that_is_absen
     results = analyze(study.path, join=save(tmp_path / "iq.csv", [ROWS[0], ("stays", 1), ("leaves", 2)]))
     assert warnings(results) == "Its row 3 is of someone who withdrew, and should be deleted."
     assert "departures" not in results.tables
+
+
+def test_a_number_that_could_be_two_peoples_id_is_given_to_neither(tmp_path):
+    for participant in ("007", "07", "P3"):
+        write_log(tmp_path, participant)
+    results = analyze(tmp_path, join=save(tmp_path / "scores.csv", [["id", "iq"], [7, 120], ["P3", 99]]))
+    assert sorted(results.sessions.field_iq) == ["", "", "99"]
+    assert "no session for 1 id in it: 7." in warnings(results)

@@ -1,3 +1,4 @@
+import io
 import re
 from html import unescape
 
@@ -7,6 +8,8 @@ import pytest
 from PIL import Image
 
 from analysis.analyze import analyze
+from analysis.writing.figures import render
+from analysis.writing.report import Plot
 from plumbing.errors import UserError
 from tests.analysis.made import PLAIN, answers, learner, paper_design, plain_rows, rows_of, save, write_log
 
@@ -121,3 +124,16 @@ def test_an_input_is_never_written_over(tmp_path):
     assert list(tmp_path.iterdir()) == [table]
     with pytest.raises(UserError, match="cannot be written"):
         analyze(tmp_path).write(table)
+
+
+@pytest.mark.real_figures
+def test_a_figure_is_saved_at_300_dpi_and_as_a_pdf_with_its_font_embedded():
+    files = render(
+        Plot("plain", "", lambda figure: figure.add_subplot().set_title("Größe"), (2.0, 1.5)), simulated=True
+    )
+    picture = Image.open(io.BytesIO(files["png"]))
+    assert picture.size == (600, 450) and round(picture.info["dpi"][0]) == 300
+    assert (179, 38, 30, 255) in {
+        colour for _, colour in picture.getcolors(10**6)
+    }  # The mark of simulated data.
+    assert b"/FontFile2" in files["pdf"] and b"/Type3" not in files["pdf"] and b"Matplotlib" in files["png"]

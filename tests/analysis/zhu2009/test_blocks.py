@@ -224,3 +224,22 @@ def test_models_draw_as_the_chosen_arm_does(tmp_path):
     sit(study, "P1", arm="a")
     assert rademacher("models", study.path, "--replicates", 20, "--recoveries", 2, "--jobs", 1).status == 0
     assert set(pd.read_csv(study.results / "models.csv").sampling) == {"without_replacement"}
+
+
+def test_a_correlation_is_corrected_by_its_own_measures_reliability(tmp_path):
+    rng, lines = np.random.default_rng(3), []
+    for person, skill in enumerate(np.linspace(0.2, 0.95, 12)):
+        for block in range(3):
+            given = answers(20, rng.binomial(20, 1 - skill))
+            lines += [
+                [*row, block, person + person % 3] for row in plain_rows(f"P{person}", "word/noise/20", given)
+            ]
+    table = save(tmp_path / "answers.csv", [[*PLAIN, "round", "span"], *lines])
+    results = analyze(table, columns={"block": "round"}, covariates=["span"])
+    alphas, found = (
+        results.reliability.set_index("measure").reliability,
+        results.covariates.set_index("measure"),
+    )
+    assert abs(alphas["fit"] - alphas["accuracy"]) > 0.05
+    assert found.reliability.to_dict() == pytest.approx(alphas.to_dict())
+    assert found.r_corrected["fit"] == pytest.approx(found.r["fit"] / alphas["fit"] ** 0.5)

@@ -74,6 +74,7 @@ except UserError:
 """
 
 
+@pytest.mark.slow
 def test_sixteen_processes_some_killed_give_no_slot_twice_and_end_balanced(tmp_path):
     design = {f"word/noise/{n}": 20 for n in (5, 10, 20, 40)}
     study = make_study(tmp_path / "s", design)

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -179,7 +180,7 @@ class Lab(RuleBasedStateMachine):
         assert {path: path.read_bytes() for path in self.foreign} == self.foreign
 
 
-TestLab = seed(12)(Lab).TestCase
+TestLab = pytest.mark.slow(seed(12)(Lab).TestCase)
 TestLab.settings = settings(
     max_examples=4,
     stateful_step_count=16,

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 from experiment.roster.allocation import Allocator
+from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Roster
 from experiment.study.folder import Study
 from plumbing.tables import read_rows
@@ -122,3 +123,14 @@ def test_a_withdrawal_that_a_locked_file_interrupts_can_be_repeated(tmp_path, mo
         assert rademacher("withdraw", study.path, "P1", "--yes").status == 1
     assert rademacher("withdraw", study.path, "P1", "--yes").status == 0
     assert list(study.logs("human").iterdir()) == []
+
+
+def test_a_withdrawal_erases_a_log_in_this_machines_rescue_folders(tmp_path):
+    study = make_study(tmp_path / "s", {"word/noise/5": 1})
+    log = sit(study, "P1").log
+    for folder in rescue_folders(study):
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in (log, log.with_suffix(".json")):
+            shutil.copy(path, folder)
+    assert rademacher("withdraw", study.path, "P1", "--yes").status == 0
+    assert [path for folder in rescue_folders(study) for path in folder.iterdir()] == []

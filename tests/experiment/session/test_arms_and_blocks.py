@@ -276,3 +276,12 @@ def test_a_packet_of_blocks_is_done_partial_or_waiting_by_its_form(tmp_path):
     shutil.rmtree(study.results)
     assert rademacher("sheets", edit(study, "sums = 1", "sums = 2").path).status == 0
     assert len(list(study.results.rglob("*.pdf"))) == 1
+
+
+def test_the_novel_items_of_a_rule_block_do_not_return_either(tmp_path):
+    condition = "word/length/5 + word/noise/40"
+    paradigm = make_study(tmp_path, {condition: 1}, "block_order=fixed").paradigm()
+    first, second = paradigm.draw(condition, np.random.default_rng(0)).blocks
+    assert len(first.test) == 105 and not {each.item for each in first.test} & {
+        each.item for each in second.test
+    }

@@ -4,8 +4,10 @@ from collections import Counter
 import pytest
 
 from experiment.display.scene import Text, find
+from experiment.paradigms.zhu2009.categorize import Categorize
 from experiment.paradigms.zhu2009.paradigm import Zhu2009
 from experiment.paradigms.zhu2009.participant import Categorizer
+from experiment.session.pilot import Pilot
 from tests.lab import make_study, rademacher, record, rows
 
 BRISK = ("sums=0", "practice=false")
@@ -22,6 +24,7 @@ def fit(log):
     return abs(2 * sum(1 if row["label"] == row["response"] else -1 for row in test) / len(test))
 
 
+@pytest.mark.slow
 def test_guessers_land_on_the_chance_floor(tmp_path):
     study = make_study(tmp_path / "s", {"word/noise/10": 1}, *BRISK)
     fits = [fit(log) for log in pilots(study, "--learner", "guesser", "--sessions", 400, "--seed", 1)]
@@ -88,3 +91,14 @@ def test_wrong_names_get_the_nearest_right_one(tmp_path):
     assert "'guesser'" in rademacher("pilot", study.path, "--learner", "guess").output
     assert "'word/noise/5'" in rademacher("pilot", study.path, "--condition", "word/nois/5").output
     assert Zhu2009.learners[-1] in rademacher("pilot", study.path, "--learner", "?").output
+
+
+def test_a_pilot_that_cannot_pass_the_practice_fails_at_once(tmp_path, monkeypatch):
+    study, honest = make_study(tmp_path, {"word/noise/5": 1}), Categorize.__init__
+
+    def with_the_keys_swapped(self, stage, reminders, blank_seconds, label_of_key_a):
+        honest(self, stage, reminders, blank_seconds, -label_of_key_a)
+
+    monkeypatch.setattr(Categorize, "__init__", with_the_keys_swapped)
+    with pytest.raises(RuntimeError, match="the practice calls that wrong"):
+        Pilot(study, study.paradigm(), "exemplar", seed=1).run()

@@ -1,5 +1,6 @@
 """Models against sessions: the ranking, the exemplar fit, the command, and the manual's example."""
 
+import re
 import subprocess
 import sys
 
@@ -127,7 +128,7 @@ def test_people_come_before_pilots_and_the_excluded_are_not_used(tmp_path):
     rademacher("exclude", tmp_path, "P1", "--reason", "fire alarm")
     observed = observe([tmp_path])
     assert observed.origin["source"] == "human"
-    assert observed.people["participant"].tolist() == ["P2"]
+    assert observed.blocks["participant"].tolist() == ["P2"]
 
 
 def test_a_table_is_fitted_where_its_items_are_the_studys(tmp_path):
@@ -150,10 +151,11 @@ def test_without_sessions_the_models_stand_alone_and_no_earlier_ranking_stays(tm
     folder.save(study.results, {"model_ranking.csv": b"old"}, [])
     ran = rademacher("models", tmp_path, "--replicates", 50, "--model", "threshold")
     assert ran.status == 0
-    assert "shown alone" in ran.output and "Features for threshold: valence" in ran.output
+    assert "shown alone" in ran.output and re.search("threshold.*valence", ran.output)
     assert [path.name for path in study.results.glob("*.csv")] == ["models.csv"]
 
 
+@pytest.mark.slow
 def test_the_manuals_example_runs_beside_a_labs_own_analysis_and_stimuli(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "stimuli").mkdir()
