@@ -14,8 +14,6 @@ from analysis.planning.planner import SampleSize, SampleSizes
 from analysis.sample.sample import Series
 from analysis.writing.figures import COLOURS, GREY, literal
 from analysis.writing.report import Finding, Plot, Report, View
-from analysis.writing.wording import joined
-from plumbing.english import capitalized
 
 FIGURE_FILES = ("figures/power.png", "figures/power.pdf")
 _LINES = ("-", "--", ":", "-.")
@@ -69,14 +67,9 @@ def sample_size_report(found: SampleSizes, series: Series | None) -> Report:
 
 
 def _summary(found: SampleSizes, kind: GoalKind) -> str:
-    """What the goals of one kind take: together or, if they are alternatives, each."""
-    if kind.are_alternatives:
-        each = joined(
-            f"{_label(size.goal)}: {size.people:,} people" for size in found.of_kind(kind) if size.people
-        )
-        return each and f"{capitalized(each)}."
+    """What the goals of one kind take together, unless they are alternatives."""
     people = found.people_for_all(kind)
-    if not people:
+    if kind.are_alternatives or not people:
         return ""
     return f"To reach every goal that can be reached: {people:,} people, {people * found.minutes / 60:,.1f} lab hours."
 

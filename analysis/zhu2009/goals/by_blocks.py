@@ -14,14 +14,12 @@ from analysis.planning.goals import Goal, GoalKind, in_each
 from analysis.planning.request import Effects, Request
 from analysis.sample.series import domain_names, with_arm_column
 from analysis.statistics.intervals import NAN
-from analysis.writing.wording import number
 from analysis.zhu2009.goals import formulas
 from analysis.zhu2009.goals.expected import Expected
 from analysis.zhu2009.individuals.formulas import lengthened
 from analysis.zhu2009.individuals.tables import reliability
 from analysis.zhu2009.scores import by_person
 from experiment.paradigms.zhu2009.settings import NOISE
-from plumbing.english import count
 from plumbing.errors import UserError
 
 TABLE = "power_by_blocks"
@@ -148,7 +146,7 @@ def goals_by_blocks(effects: Iterable[Effect], request: Request, usual_blocks: f
             power = effect.power(blocks, request.alpha)
             yield Goal(
                 kind=effect.kind,
-                name=f"{number(effect.size)} ({effect.name}) with {count(blocks, 'block')}",
+                name=effect.name,
                 n=effect.n,
                 wanted=request.power,
                 reached=None if isinstance(power, str) else power,

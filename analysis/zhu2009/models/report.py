@@ -121,7 +121,12 @@ def _controls(ranking: pd.DataFrame, pairs: pd.DataFrame) -> list[str]:
 
 def _views(found: ModelComparison) -> list[View]:
     cell = {"domain": "Domain", "model": "Model"}
-    curves = found.models.assign(n=found.models["n"].map("n = {}".format))
+    floors = found.models.drop_duplicates(["domain", "n"])
+    floors = floors.assign(
+        model="(chance floor)", kind="exact", features="", complexity=floors["chance_floor"]
+    )
+    curves = pd.concat([found.models, floors])
+    curves["n"] = curves["n"].map("n = {}".format)
     wide = curves.pivot_table(
         "complexity", ["domain", "model", "kind", "features"], "n", sort=False
     ).reset_index()
