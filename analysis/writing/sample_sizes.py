@@ -14,6 +14,7 @@ from analysis.planning.planner import SampleSize, SampleSizes
 from analysis.sample.sample import Series
 from analysis.writing.figures import COLOURS, GREY, literal
 from analysis.writing.report import Finding, Plot, Report, View
+from plumbing.english import count
 
 FIGURE_FILES = ("figures/power.png", "figures/power.pdf")
 _LINES = ("-", "--", ":", "-.")
@@ -108,6 +109,7 @@ def _draw_panel(axes: Axes, sizes: Sequence[SampleSize], every_n: Sequence[int])
         goal, line = size.goal, names.index(size.goal.name)
         assert goal.reached
         people = sorted({*steps, size.people or FEWEST})
+        needed = count(size.people, "person", "people") if size.people else "not reached"
         axes.plot(
             people,
             [goal.reached(m) for m in people],
@@ -115,7 +117,7 @@ def _draw_panel(axes: Axes, sizes: Sequence[SampleSize], every_n: Sequence[int])
             ls=_LINES[line % len(_LINES)],
             marker="o",
             markevery=[people.index(size.people)] if size.people else [],
-            label=f"{literal(_label(goal))} ({size.people or 'too many'} people)",
+            label=f"{literal(_label(goal))} ({needed})",
         )
     axes.axhline(wanted, color=GREY, lw=0.7, zorder=0)
     axes.set(xscale="log", xlabel="People in each cell", ylabel=kind.title)

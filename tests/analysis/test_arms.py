@@ -99,3 +99,14 @@ def test_arms_are_described_by_what_differs():
         "b (countdown on; test layout: sheet; instructions, version 2; question on age: “Age?”)",
         "typed",
     ]
+
+
+def test_the_test_over_all_cells_takes_cells_of_two_people_and_not_of_one(tmp_path):
+    for arm, shift in (("a", 0), ("b", 1)):
+        for n, people in ((10, 2), (20, 3), (40, 1)):
+            for i in range(people):
+                write_log(
+                    tmp_path, f"{arm}{n}-{i}", f"word/noise/{n}", answers(n, i + shift), protocol=f"p-1:{arm}"
+                )
+    (overall,) = analyze(tmp_path).arm_overall.itertuples()
+    assert (overall.cells, overall.m_a, overall.difference) == (2, 5, pytest.approx((0.4 + 0.2) / 2))

@@ -3,6 +3,8 @@ from itertools import product
 import pytest
 
 from analysis.analyze import analyze
+from analysis.zhu2009 import claims
+from experiment.paradigms.zhu2009.settings import blocks_of
 from tests.analysis.made import PLAIN, answers, guesser, learner, plain_rows, save, save_design, write_log
 
 
@@ -66,3 +68,18 @@ def test_a_verdict_names_the_sets_that_it_covers_and_those_that_it_leaves_out(tm
     )
     assert all("This leaves out shape" in results.observations.evidence[i] for i in (0, 2))
     assert "unlike sets of items for word" in " ".join(results._report.cautions)
+
+
+@pytest.mark.parametrize(
+    ("conditions", "numbers"),
+    [
+        ("word/noise/5 word/length/5", [3, 4]),
+        ("word/noise/10 word/length/10 shape/noise/20 shape/band/20", [4]),
+        ("word/noise/10 word/length/10 shape/noise/10 shape/band/10", [2, 4, 5]),
+        ("word/noise/1 word/noise/10 word/length/20", []),
+        ("word/noise/10 word/noise/20", [1]),
+    ],
+)
+def test_each_observation_knows_the_designs_that_can_test_it(conditions, numbers):
+    design = claims.Design([block for name in conditions.split() for block in blocks_of(name)], [])
+    assert [each.number for each in claims.testable(design)] == numbers

@@ -17,6 +17,7 @@ from analysis.zhu2009.goals.expected import Expected
 from analysis.zhu2009.goals.formulas import possible_fits
 from analysis.zhu2009.theory import fit_interval, p_guessing, theorem1_epsilon
 from plumbing.progress import silent
+from tests.analysis.made import answers, rows_of, save, write_log
 from tests.lab import rademacher
 from tests.manual import run_commands, worked_example
 
@@ -147,3 +148,25 @@ def test_the_manuals_example_runs_and_says_what_is_simulated(tmp_path, monkeypat
     assert set(table["source"]) == {"simulated"}
     assert set(table["minutes"]) == {15} and "a guess" in piloted
     assert (tmp_path / "planned/results/figures/power.png").exists()
+
+
+def test_among_listed_sizes_a_lucky_one_does_not_count_if_a_larger_one_fails():
+    assert Search(only=(5, 8, 12, 16)).fewest(lambda m: m != 8) == 12
+    assert Search(only=(5, 8)).fewest(lambda m: m == 5) is None
+
+
+def test_lab_hours_grow_with_the_blocks_and_the_arms(tmp_path):
+    options = "--arm-difference 0.2 --sd 0.3 --n 20 --reliability 0.4 --blocks 1 --blocks 4 --minutes 30"
+    assert rademacher("power", *options.split(), "--out", tmp_path).status == 0
+    one, four = pd.read_csv(tmp_path / "power_by_blocks.csv").itertuples()
+    assert (one.lab_hours, four.lab_hours) == (one.people, 4 * four.people)
+
+
+def test_a_sessions_length_is_the_median_of_peoples(tmp_path):
+    for number, minutes in enumerate((10, 12, 40)):
+        log = write_log(tmp_path, f"P{number}", "word/noise/10", answers(10, number))
+        header, *lines = rows_of(log)
+        lines[-1][header.index("onset")] = 60 * minutes
+        save(log, [header, *lines])
+    assert rademacher("power", tmp_path, "--out", tmp_path / "out").status == 0
+    assert set(pd.read_csv(tmp_path / "out" / "power.csv").minutes) == {12}
