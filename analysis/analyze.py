@@ -46,6 +46,7 @@ def analyze(
     exclude_flags: Sequence[str] | None = None,
     join: str | os.PathLike[str] | None = None,
     covariates: Sequence[str] | None = None,
+    headings: Sequence[str] = (),
 ) -> Results:
     """Analyze study folders, folders of logs, and tables. Nothing is written until `Results.write`.
 
@@ -61,6 +62,7 @@ def analyze(
         each that they lack, and what their labels, responses and roles stand for.
     where, ignore, rt_unit, encoding: for those tables, the rows to read (heading -> value or values), the
         columns not to read, "s" or "ms", and the text's encoding.
+    headings: for tables that have no row of headings, the names of their columns in order.
     paradigm: which experiment, if the paths hold several.
 
     A bad file is listed in `problems`. UserError is raised for a wrong argument, or if nothing can be scored.
@@ -70,7 +72,7 @@ def analyze(
     if delta is not None and not 0 < delta < 1:
         raise UserError(f"delta is {delta}, but it is a probability. Give one between 0 and 1, such as 0.05.")
     column_map = ColumnMap(
-        columns or {}, constants or {}, codes or {}, where or {}, ignore, rt_unit, encoding
+        columns or {}, constants or {}, codes or {}, where or {}, ignore, rt_unit, encoding, headings
     )
     choices = Choices(
         delta=delta,

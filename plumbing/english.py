@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+MOST_LISTED = 20
+
 
 def count(how_many: int, one: str, many: str = "") -> str:
     """As in "1 cell" and "1,200 cells"."""
@@ -12,6 +14,14 @@ def listed(things: Iterable[object], last: str = "and") -> str:
     """As in "5, 10 and 20"."""
     words = [str(thing) for thing in things]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def some_of(things: Iterable[object], last: str = "and") -> str:
+    """A list for a message, where the data decide its length: after MOST_LISTED things it says how many more."""
+    words = [str(thing) for thing in things]
+    if len(words) <= MOST_LISTED:
+        return listed(words, last)
+    return listed([*words[:MOST_LISTED], f"{len(words) - MOST_LISTED:,} more"], last)
 
 
 def capitalized(text: str) -> str:

@@ -50,6 +50,12 @@ Encoding = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="A table's encoding, if it is detected wrongly: windows-1250."),
 ]
+Headings = Annotated[
+    str | None,
+    typer.Option(
+        metavar="A,B,C", help="The headings, in order, of tables that have none: trial,label,response."
+    ),
+]
 Paradigm = Annotated[
     str | None, typer.Option(metavar="NAME", help="Which experiment, if the paths hold several.")
 ]
@@ -95,6 +101,7 @@ def column_map(
     ignore: Ignore,
     rt_unit: RtUnit,
     encoding: Encoding,
+    headings: Headings = None,
 ) -> "ColumnMap":
     """The options for other software's tables, as one value. Its fields are also keywords of `analyze`."""
     from analysis.reading.options import ColumnMap
@@ -113,6 +120,7 @@ def column_map(
         ignore or (),
         rt_unit,
         encoding,
+        [name.strip() for name in headings.split(",")] if headings else (),
     )
 
 

@@ -26,6 +26,8 @@ class ColumnMap:
     """The unit, s or ms. Without it, seconds, with a warning if the times look like milliseconds."""
     encoding: str | None = None
     """Without it, the encoding is detected."""
+    headings: Sequence[str] = ()
+    """The headings, in order, of tables that have no row of them."""
 
     @property
     def conditions(self) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ from rademacher.reading import (
     Constant,
     Encoding,
     ExcludeFlag,
+    Headings,
     Ignore,
     Paradigm,
     Paths,
@@ -74,6 +75,7 @@ def command(
             "The word none correlates nothing.",
         ),
     ] = None,
+    headings: Headings = None,
 ) -> None:
     """Turn logs and tables into a report, a manuscript, result tables and figures.
 
@@ -100,7 +102,7 @@ def command(
                 covariates=list_or_none(covariate),
                 paradigm=paradigm,
                 progress=progress,
-                **vars(column_map(column, constant, code, where, ignore, rt_unit, encoding)),
+                **vars(column_map(column, constant, code, where, ignore, rt_unit, encoding, headings)),
             )
         progress("Writing", 0, 1)
         report = results.write(out)

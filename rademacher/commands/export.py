@@ -28,6 +28,7 @@ def command(
     rt_unit: reading.RtUnit = None,
     encoding: reading.Encoding = None,
     paradigm: reading.Paradigm = None,
+    headings: reading.Headings = None,
 ) -> None:
     """Write the sessions as a BIDS dataset with pseudonyms, for sharing.
 
@@ -36,7 +37,7 @@ def command(
     from analysis.share import export_dataset
 
     extras = [extra.strip().lower() for given in include or [] for extra in given.split(",")]
-    column_map = reading.column_map(column, constant, code, where, ignore, rt_unit, encoding)
+    column_map = reading.column_map(column, constant, code, where, ignore, rt_unit, encoding, headings)
     with terminal.progress() as progress:
         done = export_dataset(paths, bids, extras, key, column_map, paradigm, progress)
     reading.print_problems(done.problems.itertuples(index=False))
