@@ -17,15 +17,18 @@ from experiment.routines.stage import Stage
 from experiment.study.folder import Study
 from scripts.bootstrap import virtual_display
 
+_MARK = "measured: "
+"""Tells the result from what PsychoPy prints."""
+
 
 def on_own_display(measure: Callable[[], Any]) -> Any:
     """What `measure`, a function of a benchmark's module, returns; it must be JSON."""
-    code = f"import json, {measure.__module__} as m; print(json.dumps(m.{measure.__name__}()))"
+    code = f"import json, {measure.__module__} as m; print({_MARK!r} + json.dumps(m.{measure.__name__}()))"
     with virtual_display() as display:
         printed = subprocess.check_output(
-            [sys.executable, "-c", code], env={**os.environ, "DISPLAY": display}
+            [sys.executable, "-c", code], env={**os.environ, "DISPLAY": display}, text=True
         )
-    return json.loads(printed.splitlines()[-1])
+    return json.loads(printed.partition(_MARK)[2].splitlines()[0])
 
 
 def logged_stage(study: Study, display: Display, path: Path) -> Stage:
