@@ -47,16 +47,20 @@ def analyze(
     join: str | os.PathLike[str] | None = None,
     covariates: Sequence[str] | None = None,
     headings: Sequence[str] = (),
+    join_id: str | None = None,
+    describe: Sequence[str] | None = None,
 ) -> Results:
     """Analyze study folders, folders of logs, and tables. Nothing is written until `Results.write`.
 
-    delta, by, exclude_flags and covariates are those of the study's [analysis] plan, unless they are given here.
+    delta, by, exclude_flags, covariates and describe follow the study's [analysis] plan, unless they are given here.
 
     delta: the probability with which a bound may fail; 0.05 if there is no plan.
     complexity: "paper", or a former complexity.csv, to supply R for the bounds.
     by: a participant field whose groups are compared; "" for none.
     exclude_flags: the quality flags that exclude a session.
     join: a table with a row for each participant, whose columns are added as participant fields.
+    join_id: the heading of its column of ids, if more than one column could hold them.
+    describe: the fields that the manuscript describes.
     covariates: the fields, each a number, to correlate with people's scores.
     columns, constants, codes: for other software's tables, the heading of each of our columns, the value of
         each that they lack, and what their labels, responses and roles stand for.
@@ -81,6 +85,8 @@ def analyze(
         exclude_flags=[exclude_flags] if isinstance(exclude_flags, str) else exclude_flags,
         covariates=[covariates] if isinstance(covariates, str) else covariates,
         join=Path(join) if join else None,
+        join_id=join_id,
+        describe=[describe] if isinstance(describe, str) else describe,
     )
     sample = registry.read_sample([Path(path) for path in paths], choices, column_map, paradigm, progress)
     batch = sample.batch

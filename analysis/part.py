@@ -27,7 +27,7 @@ class Part:
     with series and excluded sessions, and writing/arms.py with arms.
     """
     options: Sequence[str] = ()
-    """The names of the Options that it honours, besides `delta` and `join`. Any other is refused."""
+    """The names of the Options that it honours, besides those of every experiment. Any other is refused."""
     preregistration: Callable[[Any, Mapping[str, str]], PreregistrationText] | None = None
     """Describes a study before it has data, from its settings and each domain's stimulus set."""
     goals: Callable[[Request, Series | None, Progress], Goals] | None = None

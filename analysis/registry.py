@@ -24,6 +24,8 @@ PARTS = {
     "active": "analysis.active.part",
     "manifold": "analysis.manifold.part",
 }
+OF_EVERY_EXPERIMENT = ("delta", "join", "join_id", "describe", "keep")
+"""The Choices that need no support from a part."""
 
 
 def get(paradigm: str) -> Part:
@@ -61,7 +63,7 @@ def read_sample(
     batch = read(paths, column_map, paradigm, progress, not_answers)
     part = get(batch.paradigm)
     for name, value in vars(choices).items():
-        if value and name not in ("delta", "join", *part.options):
+        if value and name not in (*OF_EVERY_EXPERIMENT, *part.options):
             option = name.removesuffix("s").replace("_", "-")
             raise UserError(f"--{option} does not apply to the {batch.paradigm} experiment. Leave it out.")
     return sample_of(batch, part.scoring, choices)

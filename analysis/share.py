@@ -1,6 +1,7 @@
 """`export`: the people under some paths, as a BIDS dataset with pseudonyms."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ import pandas as pd
 
 from analysis import registry
 from analysis.export.dataset import check_request, export
+from analysis.export.people import fields_in
 from analysis.reading.options import ColumnMap
 from analysis.sample.analysis_plan import Choices, Options
 from plumbing.progress import Progress, silent
 
 # The export holds the analysis plan and the sessions that it would exclude, so none of it is applied here.
-_NOTHING_APPLIED = Choices(delta=Options().delta, by="", exclude_flags=(), covariates=())
+_NOTHING_APPLIED = Choices(delta=Options().delta, by="", exclude_flags=(), covariates=(), describe=())
 
 
 class Exported(NamedTuple):
@@ -34,7 +36,8 @@ def export_dataset(
     progress: Progress = silent,
 ) -> Exported:
     """Write the dataset into a new folder and, if `key` is given, the file that links pseudonyms to ids."""
-    check_request(out, include, key)
-    sample = registry.read_sample(paths, _NOTHING_APPLIED, column_map, paradigm, progress)
+    check_request(out, key)
+    choices = replace(_NOTHING_APPLIED, keep=fields_in(include))
+    sample = registry.read_sample(paths, choices, column_map, paradigm, progress)
     sessions = export(sample, out, include, key, progress)
     return Exported(sessions, sample.batch.simulated, sample.batch.problems.table())

@@ -103,6 +103,14 @@ def stop(display):
     display.stop_reason = "the test stopped it"
 
 
+class Killed(BaseException):
+    """Nothing catches it, so the log gets no end row."""
+
+
+def kill(display):
+    raise Killed
+
+
 def instead(*events):
     """On this screen the participant does this, and is their usual self again after it."""
 

@@ -10,15 +10,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from analysis.export.people import EXTRAS, meaning, participants
+from analysis.export.people import EXTRAS, UNANSWERED, meaning, participants
 from analysis.reading.batch import Batch
 from analysis.reading.exports import MISSING, PARTICIPANTS_FILE, STUDY_FILE
-from analysis.sample.fields import answered
+from analysis.reading.sidecar import OTHER
+from analysis.sample.analysis_plan import Choices, fields_named
+from analysis.sample.fields import FIELD, answered
 from analysis.sample.sample import Sample
 from experiment.log.columns import ARM, COMMON, FORMAT, IDENTITY
 from experiment.paradigms import registry
 from plumbing.english import count, listed
-from plumbing.errors import UserError, suggest
+from plumbing.errors import UserError
 from plumbing.headers import heading
 from plumbing.progress import Progress, silent
 from plumbing.tables import as_text
@@ -26,10 +28,7 @@ from plumbing.tables import as_text
 BIDS_VERSION = "1.10.0"
 
 
-def check_request(out: Path, include: Collection[str], key: Path | None) -> None:
-    for extra in include:
-        if extra not in EXTRAS:
-            raise UserError(f"--include {extra} is not known. {suggest(extra, EXTRAS)}")
+def check_request(out: Path, key: Path | None) -> None:
     # Files left from an earlier export could belong to someone who has since withdrawn.
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(
@@ -50,9 +49,12 @@ def export(
 ) -> int:
     """Write the dataset, and return how many sessions it holds."""
     batch = sample.batch
-    people = participants(batch, include)
+    people = participants(batch, include, fields_named(sample.plans, Choices()))
     if people.empty:
-        raise UserError("Everybody declined to take part, so there is nothing to share.")
+        raise UserError(
+            "There is nothing to share: everybody declined, or has no answer on record to whether their data may be "
+            f"used. If they agreed, add --include {UNANSWERED}."
+        )
     try:
         if key:
             real = batch.sessions.loc[people.index, ["participant", "session"]]
@@ -79,7 +81,12 @@ def _study_record(sample: Sample, people: pd.DataFrame) -> dict[str, object]:
     batch = sample.batch
     plans = {each.in_force for each in sample.plans}
     record: dict[str, object] = {
-        "designs": {protocol: batch.design_of(rows) for protocol, rows in batch.sessions.groupby("protocol")}
+        "designs": {protocol: batch.design_of(rows) for protocol, rows in batch.sessions.groupby("protocol")},
+        "field_kinds": {
+            name: batch.field_kinds.get(name, OTHER)
+            for name, column in answered(people).items()
+            if column.startswith(FIELD)
+        },
     }
     if len(plans) > 1:
         batch.problems.warning(STUDY_FILE, "The studies have unlike analysis plans, so the export has none.")
@@ -144,7 +151,6 @@ def _about(batch: Batch, people: pd.DataFrame, include: Collection[str]) -> dict
         "DatasetType": "raw",
         "GeneratedBy": [generator],
     }
-    withheld = listed((what for extra, what in EXTRAS.items() if extra not in include), "or")
     paragraphs = [
         f"{name}, recorded with human-rademacher: {count(len(people), 'session')}, one for each subject."
     ]
@@ -152,8 +158,7 @@ def _about(batch: Batch, people: pd.DataFrame, include: Collection[str]) -> dict
         paragraphs.append("A computer model gave every answer. Nothing here is a finding about people.")
     paragraphs += [
         f"Each row of a session is one event; task-{batch.paradigm}_beh.json explains the columns. "
-        "Unfinished and excluded sessions are included, and marked in participants.tsv. "
-        + (f"Ids are pseudonyms, and there are no {withheld}." if withheld else "Ids are pseudonyms."),
+        f"Unfinished and excluded sessions are included, and marked in participants.tsv. {_privacy(people, include)}",
         "To repeat the analysis, install human-rademacher and run `rademacher analyze` on this folder. It follows "
         f"the analysis plan in {STUDY_FILE}, if there is one. Analyses of fields that are not here are left out.",
     ]
@@ -166,6 +171,16 @@ def _about(batch: Batch, people: pd.DataFrame, include: Collection[str]) -> dict
         f"task-{batch.paradigm}_beh.json": _json({"TaskName": batch.paradigm, **_dictionary(batch, people)}),
         "dataset_description.json": _json(description),
     }
+
+
+def _privacy(people: pd.DataFrame, include: Collection[str]) -> str:
+    """What the README says of identifying data. What a shared field holds is not known, so it denies nothing of them."""
+    fields = [name.removeprefix(FIELD) for name in people.columns if name.startswith(FIELD)]
+    withheld = [what for extra, what in EXTRAS.items() if extra != "fields" and extra not in include]
+    if not fields:
+        return f"Ids are pseudonyms, and there are no {listed([EXTRAS['fields'], *withheld], 'or')}."
+    shared = f"Ids are pseudonyms. These participant fields are there as they were entered: {listed(fields)}."
+    return f"{shared} Outside them, there are no {listed(withheld, 'or')}." if withheld else shared
 
 
 def _json(content: object) -> str:

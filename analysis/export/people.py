@@ -1,17 +1,24 @@
 """Who is in a shared dataset, and what it says about them. Anything that could identify is asked for by name."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.reading.exports import ORIGIN, SHARED_ID
+from analysis.reading.sidecar import BEFORE, OTHER
+from analysis.sample.fields import FIELD, answered
+from analysis.sample.private import is_private
 from analysis.sample.series import GROUP
+from experiment.log import data_use
 from experiment.log.columns import ARM, COMMON
 from experiment.log.protocol import Protocol
 from experiment.roster.marks import export_key
+from plumbing.english import some_of
+from plumbing.errors import UserError, suggest
+from plumbing.headers import heading
 
 EXTRAS = {
     "fields": "participant fields",
@@ -19,6 +26,8 @@ EXTRAS = {
     "dates": "dates",
     "machines": "machine names",
 }
+UNANSWERED = "unanswered"
+"""What --include takes to share the sessions with no answer to whether their data may be used."""
 
 _LAPSES = {
     "study_hidden_seconds": "How long the study screen was covered, minimized or blanked",
@@ -40,9 +49,12 @@ _MEANINGS = {column.name: column.meaning for column in (*COMMON, *ARM)} | {
 _FROM_SIDECAR = {"dates": ("started", "ended"), "machines": ("machine", "station")}
 
 
-def participants(batch: Batch, include: Collection[str]) -> pd.DataFrame:
-    """One row a session, indexed by its real id. The numbers follow a hash, so not the ids or the order of testing."""
-    sessions = batch.sessions[batch.sessions["status"] != "declined"]
+def participants(batch: Batch, include: Collection[str], planned: Collection[str]) -> pd.DataFrame:
+    """One row a session, indexed by its real id. The numbers follow a hash, so not the ids or the order of testing.
+
+    `planned` are the fields that the analysis plan names.
+    """
+    sessions, fields = _who_agreed(batch, include), _fields_to_share(batch, include, planned)
     sessions = sessions.loc[
         sorted(sessions.index, key=lambda session: hashlib.sha256(session.encode()).digest())
     ]
@@ -65,12 +77,57 @@ def participants(batch: Batch, include: Collection[str]) -> pd.DataFrame:
             is_choice = name != "interview_rule" and sessions[name].isin(["yes", "no", ""]).all()
             if is_choice or "text" in include:
                 table[name] = sessions[name]
-        elif name.startswith("field_") and "fields" in include:
+        elif name in fields:
             table["_".join(name.split())] = sessions[name]
     for extra, names in _FROM_SIDECAR.items():
         for name in names if extra in include else ():
             table[name] = [batch.sidecars[session].texts.get(name, "") for session in table.index]
     return table
+
+
+def fields_in(include: Iterable[str]) -> list[str]:
+    """The names of single fields among the words of --include."""
+    return [heading(word).removeprefix(FIELD) for word in include if word not in (*EXTRAS, UNANSWERED)]
+
+
+def _who_agreed(batch: Batch, include: Collection[str]) -> pd.DataFrame:
+    sessions = batch.sessions[batch.sessions["status"] != "declined"]
+    unanswered = [
+        session for session in sessions.index if batch.sidecars[session].data_use == data_use.UNANSWERED
+    ]
+    if unanswered and UNANSWERED not in include:
+        batch.problems.left_out(
+            "options",
+            f"Not exported, with no answer on record to whether their data may be used: "
+            f"{some_of(sessions.loc[unanswered, 'participant'])}. If they agreed, add --include {UNANSWERED}.",
+        )
+        return sessions.drop(index=unanswered)
+    return sessions
+
+
+def _fields_to_share(batch: Batch, include: Collection[str], planned: Collection[str]) -> set[str]:
+    """The columns of the fields that are named and, with `fields`, of the study's own that tell of nobody's identity."""
+    columns = {name: column for name, column in answered(batch.sessions).items() if column.startswith(FIELD)}
+    named = fields_in(include)
+    for name in named:
+        if name not in columns:
+            raise UserError(
+                f"--include {name} is not known. {suggest(name, [*EXTRAS, UNANSWERED, *columns])}"
+            )
+    if "fields" in include:
+        named += [
+            name
+            for name, column in columns.items()
+            if not is_private(name, batch.sessions[column].unique())
+            and (name in planned or batch.field_kinds.get(name) in (BEFORE, OTHER))
+        ]
+        if others := [name for name in columns if name not in named]:
+            batch.problems.warning(
+                "options",
+                f"Not shared, as they are a table's columns or may identify people: {some_of(others)}. "
+                f"Share each by its name, as in --include {others[0]}.",
+            )
+    return {columns[name] for name in named}
 
 
 def meaning(column: str) -> str:

@@ -1,6 +1,8 @@
 """A batch, read: the sessions of one paradigm, each once, and all their events."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from analysis.reading.discover import FoundFiles
 from analysis.reading.exports import SHARED_ID, export_folder
 from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import NO_END, SessionData
-from analysis.reading.sidecar import Sidecar
+from analysis.reading.sidecar import ASSISTANTS_TEXT, BEFORE, OTHER, Sidecar
 from plumbing.english import printable
 
 _ENDINGS = {
@@ -37,7 +39,8 @@ class Batch:
     problems: Problems
     files: list[Path]
     """Every table that was opened, used or not. None may be written over."""
-    withdrawn: int
+    withdrawals: Mapping[str, str]
+    """The sessions of those who withdrew or said no, each with its participant's `id_key` where that is known."""
     sidecars: dict[str, Sidecar]
     studies: list[Path] = field(default_factory=list)
     """The study folders that the paths are in, or that lie under them."""
@@ -45,6 +48,22 @@ class Batch:
     """The BIDS exports that some of the sessions were read from."""
     left_out: set[str] = field(default_factory=set)
     """The sessions that could not be scored. They stay in `sessions` and `events`."""
+    described: Sequence[str] = ()
+    """The fields, as `heading` writes them, that the results may describe."""
+
+    @property
+    def withdrawn(self) -> int:
+        return len(self.withdrawals)
+
+    @cached_property
+    def field_kinds(self) -> dict[str, str]:
+        """The kind of each field that a study asked for. If sessions differ, it counts as the more private."""
+        kinds: dict[str, str] = {}
+        order = [BEFORE, OTHER, ASSISTANTS_TEXT]
+        for sidecar in self.sidecars.values():
+            for name, kind in sidecar.field_kinds.items():
+                kinds[name] = max(kind, kinds.get(name, kind), key=order.index) if kind in order else OTHER
+        return kinds
 
     @property
     def simulated(self) -> bool:
@@ -52,7 +71,7 @@ class Batch:
 
     @property
     def field_columns(self) -> list[str]:
-        """The columns of `sessions` with what participants field_columns of themselves."""
+        """The columns of `sessions` that hold participant fields and the interview."""
         return [name for name in self.sessions if name.startswith(("field_", "interview_"))]
 
     def require_scored(self) -> None:
@@ -86,7 +105,9 @@ class Batch:
         report(who["file"], f"Participant {who['participant']}: {reason}")
 
 
-def batch_of(entries: list[SessionData], found: FoundFiles, problems: Problems, withdrawn: int) -> Batch:
+def batch_of(
+    entries: list[SessionData], found: FoundFiles, problems: Problems, withdrawn: Mapping[str, str]
+) -> Batch:
     """The batch of these sessions, which are of one experiment and each there once. It empties `entries`."""
     entries.sort(key=lambda entry: (_natural(entry.identity["participant"]), entry.identity["session"]))
     for entry in entries:
@@ -105,7 +126,7 @@ def batch_of(entries: list[SessionData], found: FoundFiles, problems: Problems, 
         events=_events(entries),
         problems=problems,
         files=found.tables,
-        withdrawn=withdrawn,
+        withdrawals=withdrawn,
         sidecars=sidecars,
         studies=sorted(found.studies),
         exports=exports,

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from analysis.reading.sidecar import Sidecar
+from analysis.reading.sidecar import OTHER, Sidecar
 from experiment.log.files import read_json
 from plumbing.errors import UserError
 from plumbing.tables import from_text, read_rows
 
 PARTICIPANTS_FILE = "participants.tsv"
 STUDY_FILE = "code/study.json"
-"""Holds `analysis`, the study's analysis plan, and `designs`, the [design] of each protocol."""
+"""Holds `analysis`, the study's analysis plan; `designs`, the [design] of each protocol; and `field_kinds`."""
 MISSING = "n/a"
 """What BIDS writes into an empty cell."""
 ORIGIN = "origin"
@@ -57,6 +57,7 @@ class Export:
             fields=_with_prefix(cells, "field_"),
             interview=_with_prefix(cells, "interview_"),
             design=self.study.get("designs", {}).get(cells.get("protocol"), {}),
+            field_kinds=self.study.get("field_kinds") or dict.fromkeys(_with_prefix(cells, "field_"), OTHER),
         )
 
 

@@ -11,6 +11,10 @@ from plumbing.errors import UserError
 LEFT_OUT, WARNING, NOTE = "left out", "warning", "note"
 _IN_A_MESSAGE = 50
 
+WITHDRAWN = (
+    "It holds a session whose participant withdrew. It is used nowhere, and their part should be deleted."
+)
+
 
 class Problems:
     """The list of what was left out, warnings and notes. `--strict` fails on the first two."""

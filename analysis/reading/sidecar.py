@@ -2,13 +2,20 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from experiment.log import data_use
 from plumbing.english import printable
 from plumbing.errors import UserError
+from plumbing.headers import heading
 from plumbing.tables import read_bytes
+
+BEFORE, OTHER, ASSISTANTS_TEXT = "before", "other", "assistant's text"
+"""The kinds of a study's own fields: the participant's answer before the task; any other answer, or an assistant's
+choice or number; and what an assistant typed freely."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,10 @@ class Sidecar:
     interview: dict[str, str] = field(default_factory=dict)
     design: dict[str, int] = field(default_factory=dict)
     """The study's [design], for a session that has no .json to tell it."""
+    data_use: str = ""
+    """What the participant said after the debrief, as `log.data_use` has the answers."""
+    field_kinds: dict[str, str] = field(default_factory=dict)
+    """The kind of each field that the study asked for. A table's columns have none."""
 
     def whole(self) -> dict[str, Any]:
         if self.origin is None:
@@ -35,7 +46,29 @@ class Sidecar:
 def read_sidecar(path: Path) -> Sidecar:
     """The sidecar at this path. Raises UserError, without the file's name, if it is missing or damaged."""
     content = _load(path)
-    return Sidecar(path, _texts(content), _texts(content.get("fields")), _texts(content.get("interview")))
+    fields = _texts(content.get("fields"))
+    return Sidecar(
+        path,
+        _texts(content),
+        fields,
+        _texts(content.get("interview")),
+        data_use=data_use.of_record(content),
+        field_kinds=kinds_of(fields, content.get("settings")),
+    )
+
+
+def kinds_of(fields: Iterable[str], settings: object) -> dict[str, str]:
+    """The kind of each of a session's fields, by the settings that it ran under."""
+    questions = settings.get("fields") if isinstance(settings, dict) else None
+
+    def kind(name: str) -> str:
+        question = questions.get(name) if isinstance(questions, dict) else None
+        if not isinstance(question, dict) or question.get("when", "before") == "before":
+            return BEFORE
+        is_free_text = not any(map(question.get, ("choices", "number", "scale")))
+        return ASSISTANTS_TEXT if question["when"] == "assistant" and is_free_text else OTHER
+
+    return {heading(name): kind(name) for name in fields}
 
 
 def _load(path: Path) -> dict[str, Any]:

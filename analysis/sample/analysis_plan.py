@@ -6,12 +6,12 @@ from pathlib import Path
 
 from analysis.reading.batch import Batch
 from analysis.reading.exports import STUDY_FILE, Export
-from analysis.sample.fields import answered
+from analysis.sample.fields import answered, require_fields
 from analysis.sample.registrations import Registration, read_registrations
 from experiment.paradigms.analysis_plan import AnalysisPlan
 from experiment.study.config import read_settings
 from experiment.study.folder import SETTINGS_FILE
-from plumbing.english import listed
+from plumbing.english import some_of
 from plumbing.errors import UserError
 from plumbing.headers import heading
 
@@ -26,6 +26,10 @@ class Choices:
     exclude_flags: Sequence[str] | None = None
     covariates: Sequence[str] | None = None
     join: Path | None = None
+    join_id: str | None = None
+    describe: Sequence[str] | None = None
+    keep: Sequence[str] = ()
+    """Fields that are to be kept although they may identify people."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Options:
     covariates: tuple[str, ...] = ()
     join: Path | None = None
     """The table whose columns were added to the sessions, if any."""
+    describe: tuple[str, ...] | None = None
+    """The fields to describe besides `by` and the covariates; None for the participants' own answers."""
 
 
 @dataclass(frozen=True)
@@ -90,16 +96,24 @@ def read_plans(batch: Batch) -> list[DeclaredPlan]:
     return plans
 
 
+def fields_named(plans: Sequence[DeclaredPlan], given: Choices) -> set[str]:
+    """The fields that the plans or the user ask for by name, as `heading` writes them."""
+    names = [given.by or "", *(given.covariates or ()), *(given.describe or ()), *given.keep]
+    names += [name for plan in plans for name in plan.in_force.fields_named]
+    return {heading(name) for name in names if name}
+
+
 def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -> Options:
     """The plans' choices, with each of `given` that is not None put over them.
 
     A planned field that nobody answered cannot be compared. That is a departure, not a mistake in the command.
     """
     chosen = {name: value for name, value in vars(given).items() if value is not None}
+    chosen = {name: value for name, value in chosen.items() if name in vars(Options())}
     for name in AnalysisPlan.model_fields.keys() - chosen.keys():
         if len(values := {getattr(plan.in_force, name) for plan in plans}) > 1:
             raise UserError(
-                f"The studies {listed(plan.study for plan in plans)} plan unlike values of {name}. Analyze them "
+                f"The studies {some_of(plan.study for plan in plans)} plan unlike values of {name}. Analyze them "
                 "apart, make their [analysis] tables agree, or give the option."
             )
         if values:
@@ -111,4 +125,7 @@ def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -
     chosen["covariates"] = tuple(
         name for name in chosen.get("covariates", ()) if given.covariates or heading(name) in known
     )
+    if chosen.get("describe") is not None:
+        require_fields(batch.sessions, given.describe or (), "--describe")
+        chosen["describe"] = tuple(chosen["describe"])
     return Options(**chosen)

@@ -16,7 +16,7 @@ from analysis.sample.series import arm, without_arm
 from experiment.paradigms.analysis_plan import AnalysisPlan
 from experiment.paradigms.settings import Quota
 from experiment.study import versions
-from plumbing.english import count, listed
+from plumbing.english import count, listed, some_of
 
 NO_PLAN = "No analysis plan was found with these data."
 
@@ -129,7 +129,7 @@ def _of_sessions(batch: Batch, registered: Registration) -> Iterator[Departure]:
         if sizes.get(name, 0) != design.get(name, 0)
     ]
     if unmet:
-        yield Departure("sample size", f"The numbers analyzed were {listed(unmet)}.")
+        yield Departure("sample size", f"The numbers analyzed were {some_of(unmet)}.")
     other = analyzed[analyzed["protocol"].map(without_arm) != registered.protocol]
     for protocol, sessions in other.groupby("protocol"):
         settings = batch.sidecar(sessions.index[0]).get("settings")

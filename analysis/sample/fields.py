@@ -1,13 +1,16 @@
 """Participant fields and interview answers, as groups to compare or as numbers to correlate."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import pandas as pd
 import scipy
 
 from analysis.reading.batch import Batch
+from analysis.reading.sidecar import BEFORE
+from analysis.sample.decimals import could_be_thousands
+from analysis.sample.private import is_private
 from analysis.statistics.intervals import NAN
+from plumbing.english import some_of
 from plumbing.errors import UserError, suggest
 from plumbing.headers import heading
 from plumbing.tables import parse_number
@@ -20,7 +23,6 @@ Covariates = Mapping[str, pd.Series]
 """Each covariate's value for each session that has one."""
 _FAR = 8
 """So many robust SDs from the median, a value is more likely a slip or a code for "missing"."""
-_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 def answered(sessions: pd.DataFrame) -> dict[str, str]:
@@ -31,6 +33,41 @@ def answered(sessions: pd.DataFrame) -> dict[str, str]:
         for name in sessions.columns
         if name.startswith(prefix) and name != "interview_rule" and (sessions[name] != "").any()
     }
+
+
+def require_fields(sessions: pd.DataFrame, names: Iterable[str], option: str) -> None:
+    """Raise UserError if one of these, which the option names, is no field."""
+    columns = answered(sessions)
+    for name in names:
+        if heading(name) not in columns:
+            hint = suggest(name, columns) if columns else "These sessions have no fields."
+            raise UserError(f"There is no participant field {name!r}, which {option} names. {hint}")
+
+
+def drop_private_columns(batch: Batch, named: Collection[str]) -> None:
+    """Remove the fields that came from a table of answers and may identify people, but for those that are named."""
+    private = [
+        column
+        for column in batch.sessions.columns[batch.sessions.columns.str.startswith(FIELD)]
+        if (name := heading(column.removeprefix(FIELD))) not in {*named, *batch.field_kinds}
+        and is_private(name, batch.sessions[column].unique())
+    ]
+    if private:
+        batch.sessions = batch.sessions.drop(columns=private)
+        names = some_of(column.removeprefix(FIELD) for column in private)
+        batch.problems.note(
+            "options", f"Not kept, as they may identify people: the columns {names}. To use one, name it."
+        )
+
+
+def own_answers(batch: Batch) -> list[str]:
+    """The fields that participants answered themselves before the task, but for any that asks who they are."""
+    columns = answered(batch.sessions)
+    return [
+        name
+        for name, kind in batch.field_kinds.items()
+        if kind == BEFORE and name in columns and not is_private(name, batch.sessions[columns[name]].unique())
+    ]
 
 
 def group_of(people: pd.DataFrame, field: str) -> pd.Series:
@@ -86,14 +123,23 @@ def _suspicious(typed: pd.Series, values: pd.Series) -> Iterator[tuple[str, str]
     for session in typed.index.difference(values.index):
         yield session, "which is not a number. They are left out of its correlations"
     commas = typed[typed.str.contains(",") & typed.index.isin(values.index)]
-    if len(commas) and all(map(_THOUSANDS.fullmatch, commas)):
+    if len(commas) and all(map(could_be_thousands, commas)):
         yield (
             commas.index[0],
             "and that comma is read as a decimal point. If it marks thousands, remove all such",
         )
-    if spread := scipy.stats.median_abs_deviation(values, scale="normal"):
+    if spread := _spread(values):
         for session in values.index[(values - values.median()).abs() > _FAR * spread]:
             yield (
                 session,
                 "which is far from the others'. It is used: if it stands for missing, empty the cell",
             )
+
+
+def _spread(values: pd.Series) -> float:
+    """A robust SD. Where most values tie it would be 0, and the smallest step between values stands in for it."""
+    if spread := scipy.stats.median_abs_deviation(values, scale="normal"):
+        return float(spread)
+    steps = values.drop_duplicates().sort_values().diff().dropna()
+    # Of two values, such as 0 and 999, there is no step but the doubtful one.
+    return float(steps.min()) if len(steps) > 1 else max(1.0, abs(values.median()))

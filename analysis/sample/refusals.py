@@ -1,31 +1,43 @@
-"""Holds the sessions to their studies' rosters: who refused or withdrew, who is excluded, whose log is missing."""
+"""Who may be used at all. Wherever a no or a withdrawal is recorded, it holds for every copy of the session."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from analysis.reading.discover import FoundFiles
 from analysis.reading.exports import ORIGIN
-from analysis.reading.problems import Problems
+from analysis.reading.problems import WITHDRAWN, Problems
 from analysis.reading.session_data import SessionData
-from analysis.reading.sidecar import read_sidecar
-from experiment.log.columns import DATA_USE
-from experiment.log.files import read_json
-from experiment.log.reader import read_logs
+from analysis.reading.sidecar import Sidecar
+from analysis.sample.rosters import StudyRoster
+from experiment.log import data_use
+from experiment.roster import local_refusals
 from experiment.roster.marks import Marks, export_key, id_key
-from experiment.roster.rescue_folders import rescued_logs
-from experiment.roster.roster import Roster, missing_log
-from experiment.study.folder import Study
-from plumbing.errors import UserError
 
-WITHDRAWN = (
-    "It holds a session whose participant withdrew. It is used nowhere, and their part should be deleted."
-)
+
+def marks_in_force(
+    sessions: Iterable[SessionData],
+    lone: Iterable[Sidecar],
+    studies: Iterable[Path],
+    rosters: Iterable[StudyRoster],
+) -> Marks:
+    """The studies' marks, and as withdrawn everyone whose no is in a study, in a file read, or on this machine."""
+    marks, known_here = Marks.of(studies), local_refusals.known_here()
+    for roster in rosters:
+        marks.withdrawn |= roster.state.marks.withdrawn
+    for names, sidecar in [
+        *((each.identity, each.sidecar) for each in sessions),
+        *((e.texts, e) for e in lone),
+    ]:
+        session = names.get("session", "")
+        if session and (sidecar.data_use == data_use.NO or session in known_here):
+            marks.add_refusal(session, names.get("participant", ""))
+    return marks
 
 
 def apply_marks(
-    sessions: list[SessionData], studies: Collection[Path], marks: Marks, problems: Problems
+    sessions: list[SessionData], rosters: Mapping[Path, StudyRoster | None], marks: Marks, problems: Problems
 ) -> list[SessionData]:
     """The sessions of those who did not withdraw, each with its exclusion.
 
@@ -33,20 +45,21 @@ def apply_marks(
     """
     for path in marks.damaged:
         problems.warning(path, "This mark is damaged. It still applies to the session that it is named for.")
-    refused = {each.identity["session"] for each in sessions if each.sidecar.texts.get(DATA_USE) == "no"}
-    if not (marks.withdrawn or marks.exclusions or refused):
+    known_here = local_refusals.known_here()
+    if not (marks.withdrawn or marks.exclusions or known_here):
         return sessions
-    exported = {export_key(session): session for session in (*marks.withdrawn, *marks.exclusions)}
+    exported = {
+        export_key(session): session for session in (*marks.withdrawn, *marks.exclusions, *known_here)
+    }
 
     @cache
     def of_table(file: Path) -> Marks:
         """The marks that apply to a table: inside a study, that study's alone, as two may use the same ids."""
-        around = [study for study in studies if study in file.resolve().parents]
-        return (
-            Marks.of(study for study in studies if any(map(study.is_relative_to, around)))
-            if around
-            else marks
-        )
+        around = [study for study in rosters if study in file.resolve().parents]
+        if not around:
+            return marks
+        studies = [study for study in rosters if any(map(study.is_relative_to, around))]
+        return marks_in_force((), (), studies, filter(None, map(rosters.get, studies)))
 
     kept = []
     for each in sessions:
@@ -55,7 +68,13 @@ def apply_marks(
             name = exported.get(each.sidecar.texts.get(ORIGIN, ""), name)
         elif not each.is_log:
             own, key = of_table(each.file), id_key(each.identity["participant"])
-        if name in marks.withdrawn or name in refused or (key and key in own.withdrawn.values()):
+        if each.sidecar.data_use == data_use.NO:
+            problems.left_out(
+                each.file,
+                "Its participant did not agree that their data be used. It is used nowhere: run "
+                f"`rademacher withdraw STUDY {name}`.",
+            )
+        elif name in marks.withdrawn or name in known_here or (key and key in own.withdrawn.values()):
             problems.left_out(each.file, WITHDRAWN)
         else:
             each.exclusion = marks.exclusions.get(name) or own.exclusions.get(key) or each.exclusion
@@ -63,45 +82,41 @@ def apply_marks(
     return kept
 
 
-def report_missing_logs(found: FoundFiles, problems: Problems) -> None:
-    """Report each session that a workstation recorded as done, and whose log is not in the study."""
-    for folder in found.whole_studies:
-        # A study that no longer opens is still analyzed, from the logs that it has.
-        with suppress(UserError, OSError):
-            elsewhere = {table.stem.rpartition("_")[2] for table in found.tables}
-            study = Study.open(folder)
-            for log in rescued_logs(study) if "seed" in read_json(study.allocation / "schedule.json") else ():
-                if len(log.rows) > max(
-                    (len(each.rows) for each in read_logs(study.logs("human") / log.path.name)), default=0
-                ):
-                    problems.warning(
-                        log.path,
-                        "This log has answers that the study lacks. Run `rademacher status` to copy it into the study.",
-                    )
-            for attempt in Roster(study).attempts():
-                if attempt.state == "missing" and not attempt.files and attempt.session not in elsewhere:
-                    problems.left_out(folder, missing_log(attempt))
+def settle_answers(
+    sessions: Sequence[SessionData], studies_ask: bool, problems: Problems
+) -> list[SessionData]:
+    """The sessions without those whose answer after the debrief may be a no. Unanswered ones get a warning.
 
-
-def report_lone_sidecars(
-    sidecars: list[Path], tables: list[Path], known: set[str], withdrawn: Collection[str], problems: Problems
-) -> None:
-    """Report each session's .json without its .csv, which means that answers went missing on the way."""
-    stems = {str(table)[: -len(table.suffix)] for table in tables}
-    for path in sidecars:
-        if str(path)[: -len(path.suffix)] in stems:
-            continue
-        try:
-            texts = read_sidecar(path).texts
-        except UserError:
-            texts = {}
-        if not {"session", "paradigm"} <= texts.keys():
-            problems.note(path, "Not a log or a table.")
-        elif texts["session"] in withdrawn:
-            problems.left_out(path, WITHDRAWN)
-        elif texts["session"] in known:
-            problems.note(path, "This .json is apart from its session's .csv, and is not used.")
-        else:
+    `studies_ask` decides for a log that has lost its .json, and so cannot tell whether the question was put.
+    """
+    answers = defaultdict(list)
+    for each in sessions:
+        is_lost = (
+            each.is_log and not each.is_exported and each.sidecar.origin is None and each.status != "declined"
+        )
+        lost = data_use.UNANSWERED if is_lost and studies_ask else ""
+        answers[each.identity["session"]].append(each.sidecar.data_use or lost)
+    kept = []
+    for each in sessions:
+        answer = (
+            data_use.decisive(answers[each.identity["session"]])
+            if each.identity["source"] != "simulated"
+            else ""
+        )
+        if answer == data_use.UNCLEAR:
             problems.left_out(
-                path, "A session's .json without its .csv, which holds the answers. Find the .csv."
+                each.file,
+                f"Session {each.identity['session']} is not used until every copy of it says yes or no, in English, "
+                "to whether the data may be used.",
             )
+            continue
+        if answer == data_use.UNANSWERED:
+            each.warnings.append(
+                f"There is no answer on record to whether the data of {each.identity['participant']} may be used. "
+                "They are analyzed, but not exported unasked. If the session ran on another computer, run "
+                "`rademacher status` there: it may hold a no."
+            )
+        if answer != each.sidecar.data_use:
+            each.sidecar = replace(each.sidecar, data_use=answer)
+        kept.append(each)
+    return kept

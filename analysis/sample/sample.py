@@ -7,13 +7,22 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.reading.problems import NOTE
-from analysis.sample.analysis_plan import Choices, DeclaredPlan, Options, options_under, read_plans
+from analysis.sample.analysis_plan import (
+    Choices,
+    DeclaredPlan,
+    Options,
+    fields_named,
+    options_under,
+    read_plans,
+)
 from analysis.sample.exclusions import exclude_flagged, known_flags
+from analysis.sample.fields import answered, drop_private_columns, own_answers
 from analysis.sample.join import join
 from analysis.sample.series import SERIES, arm, learner, like, series, without_arms
 from experiment.log.protocol import Protocol
-from plumbing.english import count
+from plumbing.english import count, some_of
 from plumbing.errors import UserError
+from plumbing.headers import heading
 
 
 @dataclass(frozen=True)
@@ -107,14 +116,32 @@ class Series:
 
 def sample_of(batch: Batch, scoring: Scoring, choices: Choices) -> Sample:
     """Join the fields, settle the options, score the sessions, and exclude those whose flags say so."""
-    if choices.join:
-        join(batch, choices.join)
     plans = read_plans(batch)
+    named = fields_named(plans, choices)
+    drop_private_columns(batch, named)
+    if choices.join:
+        join(batch, choices.join, choices.join_id, named)
+    elif choices.join_id:
+        raise UserError("--join-id names a column of the file that --join gives. Add --join FILE.")
     options = options_under(plans, choices, batch)
+    batch.described = _described_fields(batch, options)
     scores = scoring.score(batch)
     if scoring.flags and options.exclude_flags and not scores.empty:
         exclude_flagged(batch, scores, known_flags(options.exclude_flags, scoring.flags))
     return Sample(batch, plans, options, scores, scoring.series_columns)
+
+
+def _described_fields(batch: Batch, options: Options) -> list[str]:
+    """The fields that were declared or asked for. A declared one that the sessions lack gets a note."""
+    known = answered(batch.sessions)
+    declared = own_answers(batch) if options.describe is None else list(map(heading, options.describe))
+    if lacking := [name for name in declared if name not in known]:
+        batch.problems.note(
+            "options",
+            f"[analysis] describe has {some_of(lacking)}, which no session has. --join FILE adds fields.",
+        )
+    asked_for = map(heading, [options.by or "", *options.covariates])
+    return [name for name in dict.fromkeys([*declared, *asked_for]) if name in known]
 
 
 def _names(piece: pd.DataFrame) -> tuple[str, ...]:

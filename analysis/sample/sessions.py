@@ -12,10 +12,10 @@ from analysis.reading.files import FileReader
 from analysis.reading.options import ColumnMap
 from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import UNKNOWN, SessionData, TableReader
-from analysis.sample.refusals import apply_marks, report_lone_sidecars, report_missing_logs
+from analysis.sample.refusals import apply_marks, marks_in_force, settle_answers
+from analysis.sample.rosters import StudyRoster, lone_sidecars, report_lone_sidecars, report_missing_logs
 from experiment.paradigms.registry import PARADIGMS
-from experiment.roster.marks import Marks
-from plumbing.english import count, listed
+from plumbing.english import count, some_of
 from plumbing.errors import UserError, suggest
 from plumbing.progress import Progress, silent
 
@@ -33,17 +33,20 @@ def read_batch(
         raise UserError(f"There is no paradigm {paradigm!r}. {suggest(paradigm, PARADIGMS)}")
     problems = Problems()
     found = discover(paths, problems, not_answers)
-    marks = Marks.of(sorted(found.studies))
     entries = as_logged(FileReader(read_table, column_map, problems).read(found.tables, progress))
     known = {entry.identity["session"] for entry in entries}
-    report_lone_sidecars(found.sidecars, found.tables, known, marks.withdrawn, problems)
-    report_missing_logs(found, problems)
-    entries = apply_marks(entries, found.studies, marks, problems)
+    rosters = {folder: StudyRoster.read(folder) for folder in sorted(found.studies)}
+    opened, lone = list(filter(None, rosters.values())), lone_sidecars(found)
+    marks = marks_in_force(entries, lone.values(), rosters, opened)
+    report_lone_sidecars(lone, known, marks.withdrawn, problems)
+    report_missing_logs(found, rosters, problems)
+    entries = apply_marks(entries, rosters, marks, problems)
+    entries = settle_answers(entries, any(roster.asks_after_debrief for roster in opened), problems)
     entries = each_once(_one_kind(entries, paradigm, problems), problems)
     if not entries:
-        raise NothingToScore(f"No session was found in {listed(paths, 'or')}.", problems, found.tables)
+        raise NothingToScore(f"No session was found in {some_of(paths, 'or')}.", problems, found.tables)
     are_pilots = entries[0].identity["source"] == "simulated"
-    return batch_of(entries, found, problems, withdrawn=0 if are_pilots else len(marks.withdrawn))
+    return batch_of(entries, found, problems, withdrawn={} if are_pilots else marks.withdrawn)
 
 
 def _one_kind(entries: list[SessionData], paradigm: str | None, problems: Problems) -> list[SessionData]:

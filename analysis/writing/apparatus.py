@@ -51,7 +51,7 @@ def apparatus(batch: Batch, piece: pd.DataFrame) -> str:
     systems = {"-".join(str(entry["system"]).split("-")[:2]) for entry in programs if entry.get("system")}
     sentences = [
         f"The experiment ran on {count(machines, 'computer')} ({printable(listed(sorted(systems), 'or'))}) with "
-        f"human-rademacher {ours}, PsychoPy {_distinct(programs, 'psychopy')} (Peirce, 2007) and Python "
+        f"human-rademacher {ours}, PsychoPy {_distinct(programs, 'psychopy')} (Peirce et al., 2019) and Python "
         f"{_distinct(programs, 'python')}.",
         *_screens(displays),
     ]

@@ -1,6 +1,6 @@
 """The Participants section: who was analyzed, what became of the others, and what they told of themselves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import pandas as pd
 
@@ -12,6 +12,7 @@ from analysis.sample.series import like
 from analysis.writing.report import View
 from analysis.writing.wording import blank, number, span
 from plumbing.english import capitalized, count, listed
+from plumbing.headers import heading
 from plumbing.tables import parse_number
 
 _MOST_LISTED = 7
@@ -46,7 +47,7 @@ def participants(batch: Batch, piece: pd.DataFrame, alike: Sequence[str], citati
         else blank("consent and ethical approval")
     )
     recruitment = blank("who they were, how they were recruited, and what they received")
-    return [text.strip(), " ".join([*_demographics(analyzed), recruitment, ethics])]
+    return [text.strip(), " ".join([*_demographics(analyzed, batch.described), recruitment, ethics])]
 
 
 def _lost(begun: pd.DataFrame, fate: pd.Series) -> Iterator[str]:
@@ -76,10 +77,12 @@ def _tally(answers: pd.Series) -> str:
     return "; ".join(parts)
 
 
-def _demographics(people: pd.DataFrame) -> Iterator[str]:
-    """A sentence for each participant field that can be summed up without showing anybody's own words."""
+def _demographics(people: pd.DataFrame, described: Collection[str]) -> Iterator[str]:
+    """A sentence for each of these fields that can be summed up without showing anybody's own words."""
     known = []
     for column in people.columns[people.columns.str.startswith("field_")]:
+        if heading(column.removeprefix("field_")) not in described:
+            continue
         name, answers = (
             column.removeprefix("field_").replace("_", " "),
             people.loc[people[column] != "", column],

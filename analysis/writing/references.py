@@ -25,8 +25,9 @@ REFERENCES = (
     "Ratings Database* [Data set].",
     "Newcombe, R. G. (1998). Interval estimation for the difference between independent proportions: Comparison "
     "of eleven methods. *Statistics in Medicine, 17*(8), 873–890.",
-    "Peirce, J. W. (2007). PsychoPy: Psychophysics software in Python. *Journal of Neuroscience Methods, "
-    "162*(1–2), 8–13.",
+    "Peirce, J., Gray, J. R., Simpson, S., MacAskill, M., Höchenberger, R., Sogo, H., Kastman, E., & Lindeløv, J. K. "
+    "(2019). PsychoPy2: Experiments in behavior made easy. *Behavior Research Methods, 51*(1), 195–203. "
+    "https://doi.org/10.3758/s13428-018-01193-y",
     "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. *Biometrics "
     "Bulletin, 2*(6), 110–114.",
     "Welch, B. L. (1947). The generalization of “Student's” problem when several different population variances "

@@ -13,6 +13,8 @@ BRIEF_SECONDS = 0.1
 """How long a screen waits for the study folder. After one such wait it waits no more, until the folder is quick."""
 TIMEOUT_SECONDS = 5.0
 """How long the study folder is waited for where no screen is held, or nothing else can be written."""
+DESTINATION = ".destination"
+"""The suffix of the file beside a rescued log that says which study folder the session ran in."""
 
 
 class LogCopy:
@@ -58,7 +60,7 @@ class LogCopy:
             self._file = None
 
     def remove(self) -> None:
-        for path in (self.path, self.path.with_suffix(".json")):
+        for path in (self.path, self.path.with_suffix(".json"), self.path.with_suffix(DESTINATION)):
             with suppress(OSError):
                 path.unlink()
 
@@ -83,7 +85,7 @@ class Copier:
         self._changed = threading.Condition()
         self._newest = (b"", b"", False)
         self._given = self._copied = 0
-        self._finishing = self._slow = False
+        self._finishing = self._slow = self._discarding = self._has_ended = False
         self._error = ""
         # A daemon, so that a folder that hangs for ever does not keep the program from ending.
         threading.Thread(target=self._work, name="copier", daemon=True).start()
@@ -111,6 +113,12 @@ class Copier:
                 self._hand_over()
             self._changed.wait_for(self._caught_up, TIMEOUT_SECONDS if wait else 0)
 
+    def discard(self) -> bool:
+        """After `finish`: return whether the writing has ended. If it has not, the copy is removed once it does."""
+        with self._changed:
+            self._discarding = not self._has_ended
+            return self._has_ended
+
     def _hand_over(self) -> None:
         self._given += 1
         self._changed.notify_all()
@@ -136,5 +144,7 @@ class Copier:
                 self._copy.close()
             with self._changed:
                 self._copied, self._error = given, failure
-                self._slow = time.monotonic() - began > BRIEF_SECONDS
+                self._slow, self._has_ended = time.monotonic() - began > BRIEF_SECONDS, last
                 self._changed.notify_all()
+        if self._discarding:
+            self._copy.remove()

@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-from experiment.log.copier import Copier, LogCopy
+from experiment.log import files
+from experiment.log.copier import DESTINATION, Copier, LogCopy
 from plumbing import atomic
 
 
@@ -55,6 +56,7 @@ class Durable:
     def __init__(self, path: Path, rescue_folders: Sequence[Path] = ()) -> None:
         self.destination = path
         self.table = self.record = b""
+        self._session = path.stem.rpartition("_")[2]
         self._copier = Copier(LogCopy.create(path))
         self._rescue_copies = [LogCopy(folder / path.name) for folder in rescue_folders]
         self._rescue_copy: LogCopy | None = None
@@ -88,11 +90,18 @@ class Durable:
             if rescue_copy.path != self.path:
                 rescue_copy.remove()
 
+    def discard(self) -> bool:
+        """After `settle`: return whether the writing has ended. A write that still hangs is undone when it returns."""
+        return self._copier.discard()
+
     def _save_in_rescue_copy(self) -> None:
         last, self._rescue_copy = self._rescue_copy, None
         for rescue_copy in sorted(self._rescue_copies, key=lambda rescue_copy: rescue_copy is not last):
             with suppress(OSError):
                 rescue_copy.path.parent.mkdir(parents=True, exist_ok=True)
+                if rescue_copy is not last:
+                    note = files.to_json({"session": self._session, "log": str(self.destination)})
+                    atomic.replace(rescue_copy.path.with_suffix(DESTINATION), note)
                 rescue_copy.write(self.table, self.record, sync=True)
                 self._rescue_copy = rescue_copy
                 return

@@ -22,3 +22,13 @@ class AnalysisPlan(Section):
         default=(),
         description='Numbers known of each participant to relate to their scores, such as ["age"].',
     )
+    describe: tuple[Name, ...] | None = Field(
+        default=None,
+        description="The fields that the manuscript describes. Without it, the participant's own answers before the "
+        'task. For example:\ndescribe = ["age", "gender"]',
+    )
+
+    @property
+    def fields_named(self) -> list[str]:
+        """Every participant field that the plan uses."""
+        return [name for name in (self.by, *self.covariates, *(self.describe or ())) if name]

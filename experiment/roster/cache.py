@@ -15,7 +15,7 @@ from experiment.study import machine
 from experiment.study.folder import Study, digest
 from plumbing import atomic
 
-_VERSION = 2
+_VERSION = 3
 # A file that changes twice within one tick of a coarse disk's clock would look unchanged.
 _SETTLED_SECONDS = 3
 
@@ -37,19 +37,26 @@ class FileCache:
                 self._before = dict(saved["files"])
 
     def get(
-        self, file: os.DirEntry[str], read: Callable[[Path], Any], is_final: Callable[[Any], object] = bool
+        self,
+        file: os.DirEntry[str],
+        read: Callable[[Path], Any],
+        is_final: Callable[[Any], object] = bool,
+        companion: os.DirEntry[str] | None = None,
     ) -> Any:
-        """What `read` gives for the file. Only a final result is kept: a share may list an open file's old size."""
+        """What `read` gives for the file. Only a final result is kept: a share may list an open file's old size.
+
+        `companion` is a second file that `read` looks at.
+        """
         try:
-            stat = file.stat()
+            stats = [file.stat(), companion.stat()] if companion else [file.stat()]
         except OSError:
             return read(Path(file.path))
-        stamp = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+        stamp = " ".join(f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}" for stat in stats)
         if (known := self._before.get(file.path)) and known[0] == stamp:
             self._used[file.path] = known
             return known[1]
         value = read(Path(file.path))
-        if is_final(value) and abs(self._now - stat.st_mtime) > _SETTLED_SECONDS:
+        if is_final(value) and all(abs(self._now - stat.st_mtime) > _SETTLED_SECONDS for stat in stats):
             self._used[file.path], self._is_changed = (stamp, value), True
         return value
 

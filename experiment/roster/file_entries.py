@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from experiment.log import files
-from experiment.log.columns import DATA_USE
+from experiment.log import data_use, files
 from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import Log, logs_in, without_cut_line
 from experiment.paradigms import registry
@@ -17,6 +16,8 @@ from plumbing.headers import header_with
 from plumbing.tables import Rows, from_text, parse_number, read_bytes
 
 LOG, FORM, TABLE = "log", "form", "table"
+RECORD = "record"
+"""A log's .json that holds a no, and is apart from its .csv, as a syncing program's second copy is."""
 
 _OF_A_TABLE = ("participant", "domain", "task", "n", "role", "label", "response")
 
@@ -38,8 +39,8 @@ class FileEntry(NamedTuple):
     """A form's sums and items."""
     partial: bool = False
     """Whether a log that is not complete has a block that is."""
-    refused: bool = False
-    """Whether, after the debrief, the participant said that their data may not be used."""
+    data_use: str = ""
+    """What the participant said after the debrief, as `log.data_use` has the answers."""
 
 
 def entries_in(path: Path) -> list[FileEntry]:
@@ -47,11 +48,11 @@ def entries_in(path: Path) -> list[FileEntry]:
     try:
         data = read_bytes(path)
         record = files.read_json(path.with_suffix(".json")) if data.startswith(OPENING) else {}
-        refused = record.get(DATA_USE) == "no"
-        if not refused and (finished := _as_finished(record, data)):
-            return [finished]
+        answer = data_use.of_record(record)
+        if finished := _as_finished(record, data):
+            return [finished._replace(data_use=answer)]
         return [
-            entry._replace(refused=True) if refused else entry
+            entry._replace(data_use=answer) if entry.session == record.get("session") else entry
             for rows in parse_log_or_table(without_cut_line(data)).worksheets.values()
             for entry in _in_worksheet(path, rows)
         ]
@@ -59,6 +60,20 @@ def entries_in(path: Path) -> list[FileEntry]:
         raise
     except (UserError, OSError):
         return []
+
+
+def refusals_in_record(path: Path) -> list[FileEntry]:
+    """The session of a .json that holds a no; nobody for any other file."""
+    try:
+        record = files.read_json(path)
+    except (files.NewerFormat, OSError, RecursionError):
+        return []
+    if data_use.of_record(record) != data_use.NO:
+        return []
+    session, participant, source = (
+        str(record.get(name, "")) for name in ("session", "participant", "source")
+    )
+    return [FileEntry(RECORD, session, participant, source, data_use=data_use.NO)]
 
 
 def _as_finished(record: dict[str, Any], data: bytes) -> FileEntry | None:
@@ -104,7 +119,7 @@ def _of_log(log: Log) -> FileEntry:
 def _of_form(form: Form, is_sound: bool) -> FileEntry:
     answers = {name: typed for name, (_, typed) in form.cells.items() if name.startswith(("item ", "sum "))}
     return FileEntry(
-        FORM, form.session, form.participant, complete=is_sound, answers=answers, refused=form.is_refusal
+        FORM, form.session, form.participant, complete=is_sound, answers=answers, data_use=form.data_use
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from experiment.log import data_use
 from experiment.log.columns import DATA_USE
 from plumbing.errors import UserError
 from plumbing.headers import header_with, heading
@@ -34,9 +35,9 @@ class Form:
         return self.answer(PARTICIPANT).lstrip("'")
 
     @property
-    def is_refusal(self) -> bool:
-        """Whether the participant said that their data may not be used."""
-        return self.answer(DATA_USE).casefold() in ("n", "no")
+    def data_use(self) -> str:
+        """Whether the participant said that their data may be used, as `log.data_use` has the answers."""
+        return data_use.of_typed(self.answer(DATA_USE))
 
     @property
     def is_blank(self) -> bool:
@@ -67,12 +68,17 @@ def read_forms(rows: Rows, strict: bool = True) -> list[Form] | None:
         earlier, before = forms.setdefault(session, Form(session)).cells.get(question, (0, ""))
         if strict and before and typed and before.casefold() != typed.casefold():
             raise UserError(f"Rows {earlier} and {number} both answer {question!r}, and differ. Remove one.")
-        if strict and question == DATA_USE and typed.casefold() not in ("", "y", "yes", "n", "no"):
+        if strict and question == DATA_USE and data_use.of_typed(typed) == data_use.UNCLEAR:
             raise UserError(f"Row {number}: {DATA_USE} is {typed!r}. Type yes or no, in English.")
-        if not before:
+        if not before or (question == DATA_USE and _overrules(typed, before)):
             forms[session].cells[question] = (number, typed)
     return list(forms.values())
 
 
 def _question(cell: str) -> str:
     return " ".join(cell.casefold().split())
+
+
+def _overrules(typed: str, before: str) -> bool:
+    answer = data_use.of_typed(typed)
+    return data_use.decisive([answer, data_use.of_typed(before)]) == answer

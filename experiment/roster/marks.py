@@ -55,6 +55,10 @@ class Marks:
                         marks._add(kind, path)
         return marks
 
+    def add_refusal(self, session: str, participant: str) -> None:
+        """Count a session as withdrawn although it has no mark. The id may be empty."""
+        self.withdrawn[session] = self.withdrawn.get(session) or (id_key(participant) if participant else "")
+
     def _add(self, kind: str, path: Path) -> None:
         record = files.read_json(path)
         session = str(record.get("session", path.stem))

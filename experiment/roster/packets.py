@@ -5,7 +5,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from experiment.log import files
+from experiment.log import data_use, files
 from experiment.roster.file_entries import FileEntry
 from experiment.roster.forms import STOPPED
 
@@ -45,6 +45,8 @@ class Printed(NamedTuple):
 
     def state(self, forms: Sequence[FileEntry]) -> Literal["done", "partial", "printed"]:
         """Done if the forms agree, and have an id and a readable answer to every item; partial if up to a stop."""
+        if any(form.data_use == data_use.UNCLEAR for form in forms):
+            return "printed"
         letters, typings = _LETTERS | {STOPPED: STOPPED} | self.letters, set()
         rows = [f"item {number}" for number in range(1, self.ends[-1] + 1)]
         for form in forms:

@@ -2,17 +2,18 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from experiment.roster import claims
+from experiment.log import data_use
+from experiment.roster import claims, local_refusals
 from experiment.roster.cache import FileCache, cache_file
 from experiment.roster.claims import Claimed, read_claims
-from experiment.roster.file_entries import FORM, LOG, TABLE, FileEntry, entries_in
+from experiment.roster.file_entries import FORM, LOG, TABLE, FileEntry, entries_in, refusals_in_record
 from experiment.roster.marks import Marks, id_key
 from experiment.roster.packets import Printed
 from experiment.roster.schedule import Slot
@@ -52,6 +53,7 @@ class RosterState:
     in_tables: list[Attempt]
     """People known only from tables of answers. They are analyzed but take no slot: only its condition is set."""
     marks: Marks
+    """Its `withdrawn` also has those who said no after the debrief, and have no mark yet."""
     folders: list[Path]
     """The study, and any copies of it that lie inside it."""
     pilots: int
@@ -150,6 +152,7 @@ class Roster:
             elif entry.source == "human":
                 found.setdefault(entry.session, []).append((path, entry))
         known.save()
+        _add_refusals(marks, found)
         attempts = (
             _attempt(name, claimed.get(name), packets.get(name), found[name], marks) for name in found
         )
@@ -160,11 +163,15 @@ class Roster:
 
     def _file_entries(self, contents: Contents, known: FileCache) -> Iterator[tuple[str, FileEntry]]:
         suffixes, paradigms = tuple(TABLE_SUFFIXES), ("", self.study.settings.paradigm)
+        records = {file.path: file for file in contents.files if file.name.endswith(".json")}
         for file in contents.files:
             if file.name.lower().endswith(suffixes):
-                for values in known.get(file, entries_in, _have_ended):
+                record = records.pop(f"{file.path.rpartition('.')[0]}.json", None)
+                for values in known.get(file, entries_in, _have_ended, record):
                     if (entry := FileEntry(*values)).paradigm in paradigms:
                         yield file.path, entry
+        for path in records:
+            yield from ((path, entry) for entry in refusals_in_record(Path(path)))
 
     def _of_pilots(self) -> list[Attempt]:
         """The pilots' attempts, by their logs' names alone. Deleting a pilot's log reopens its slot."""
@@ -186,6 +193,16 @@ def _pilots_state(claim: Claimed, with_logs: Collection[str]) -> State:
 
 def _have_ended(entries: Sequence[FileEntry]) -> bool:
     return all(each.status for each in entries if each.kind == LOG)
+
+
+def _add_refusals(marks: Marks, found: Mapping[str, list[tuple[str, FileEntry]]]) -> None:
+    """Count as withdrawn each session for which a file of the study, or this machine, has a no."""
+    known_here = local_refusals.known_here()
+    for session, copies in found.items():
+        if session in known_here or any(entry.data_use == data_use.NO for _, entry in copies):
+            marks.add_refusal(
+                session, next((entry.participant for _, entry in copies if entry.participant), "")
+            )
 
 
 def _attempt(
@@ -224,7 +241,7 @@ def _attempt(
 def _state(
     session: str, status: claims.ClaimStatus, packet: Printed | None, entries: list[FileEntry], marks: Marks
 ) -> State:
-    if session in marks.withdrawn or any(each.refused for each in entries):
+    if session in marks.withdrawn:
         return "withdrawn"
     if status == "running" and not any(each.status for each in entries):
         return "running"

@@ -5,6 +5,7 @@ import hashlib
 import io
 import re
 import zipfile
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ from experiment.roster.file_entries import LOG, entries_in
 from experiment.roster.forms import HEADER, HINTS, read_forms
 from experiment.roster.id_columns import as_a_spreadsheet_leaves_it, find_id_columns, ids_in
 from experiment.roster.marks import export_key, folded
+from experiment.roster.surveys import Survey
 from experiment.study.results import is_our_drawing
 from plumbing import ownership
 from plumbing.errors import UserError
@@ -32,6 +34,8 @@ class Person:
 
     session: str
     participant: str
+    everyone: Collection[str] = ()
+    """The ids of all in the study, by which a column of ids is known under any heading."""
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -60,12 +64,12 @@ class Person:
     def _is_in_table(self, rows: Rows) -> bool:
         if any(self._pattern.search("\t".join(row)) for row in rows):
             return True
-        found = find_id_columns(rows, [self.participant]) if self.participant else None
+        ids = [self.participant, *self.everyone]
+        found = find_id_columns(Survey.of(rows), ids) if self.participant else None
         if found is None:
             return False
-        body = [row for _, row in found.header.body(rows)]
         wanted = as_a_spreadsheet_leaves_it(folded(self.participant))
-        return any(wanted in ids_in(body, column) for column in found.columns)
+        return any(wanted in ids_in(found.body, column) for column in found.columns)
 
     def may_erase(self, path: Path, checksums: set[str]) -> bool:
         """Whether we wrote the file for this session alone, and nobody has changed it but to fill in its form.

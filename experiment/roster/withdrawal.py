@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from experiment.log import files
+from experiment.roster import local_refusals
 from experiment.roster.cache import cache_file
 from experiment.roster.exclusion import find
 from experiment.roster.marks import id_key, mark_file
@@ -43,7 +44,8 @@ class Withdrawal:
         attempt = find(study, roster_state, who)
         participant = attempt.participant or _reserved_id(study, attempt.session)
         participant = participant or (who.strip() if who.strip() != attempt.session else "")
-        erased, kept = _search(study, roster_state, attempt, Person(attempt.session, participant))
+        everyone = [each.participant for each in roster_state.everyone if each.participant]
+        erased, kept = _search(study, roster_state, attempt, Person(attempt.session, participant, everyone))
         # What leads from the id to the session goes last, so that an interrupted withdrawal can be repeated.
         erased.sort(key=lambda path: (path.parent.name == "ids", str(path) in attempt.files))
         key = id_key(participant) if participant else roster_state.marks.withdrawn.get(attempt.session, "")
@@ -52,6 +54,8 @@ class Withdrawal:
     def carry_out(self) -> None:
         """Erase the files. A random session id, its slot and a hash of the id stay, so that no stray copy is used."""
         attempt = self.attempt
+        if attempt.session in local_refusals.known_here():
+            local_refusals.remember(attempt.session)  # The rescued log that tells of it is about to go.
         mark = mark_file(self.study.path, "withdrawn", attempt.session)
         mark.parent.mkdir(parents=True, exist_ok=True)
         atomic.replace(mark, files.to_json({"session": attempt.session, "id": self.key}))

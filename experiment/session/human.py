@@ -13,7 +13,7 @@ from experiment.display.scene import Scene
 from experiment.log.storage import Durable
 from experiment.paradigms.base import Paradigm
 from experiment.paradigms.settings import Quota
-from experiment.roster import heartbeat, ids
+from experiment.roster import heartbeat, ids, local_refusals
 from experiment.roster.allocation import Allocator, new_session_id
 from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Roster
@@ -116,10 +116,13 @@ class HumanSession:
             until_started.pop_all()
             outcome = session.run()
             debriefed = session.debrief(outcome)
+            withdraws = session.refused and not self.rehearsal
+            if withdraws:
+                local_refusals.remember(assignment.session)
             if debriefed:
                 display.show(session.goodbye)  # What follows waits for the study folder.
             storage.settle()
-        withdrawal = self._withdraw(assignment.session) if session.refused and not self.rehearsal else ""
+        withdrawal = self._withdraw(assignment.session, storage) if withdraws else ""
         return SessionResult(
             outcome,
             debriefed,
@@ -131,8 +134,8 @@ class HumanSession:
             session.stage.lapse_seconds(STUDY),
         )
 
-    def _withdraw(self, session: str) -> str:
-        """Erase the session, and say how that went. Whatever happens, its JSON keeps it out of every analysis."""
+    def _withdraw(self, session: str, storage: Durable) -> str:
+        """Erase the session, and say how that went. Whatever happens, this machine keeps it out of every analysis."""
 
         def erase() -> Withdrawal:
             withdrawal = Withdrawal.of(self.study, session)
@@ -140,10 +143,17 @@ class HumanSession:
             return withdrawal
 
         said = "The participant said that their data may not be used."
+        not_yet = (
+            f"{said} It could not be erased just now. Once the study folder answers again, please run on this "
+            f"computer: rademacher withdraw STUDY {session}"
+        )
+        writing_has_ended = storage.discard()
         try:
             kept = in_background(erase).result(_ERASING_SECONDS).kept
         except (UserError, OSError, futures.TimeoutError):
-            return f"{said} It could not be erased just now. Please run: rademacher withdraw STUDY {session}"
+            return not_yet
+        if not writing_has_ended:
+            return not_yet
         yours = (
             f" These files mention them, and are yours to see to: {', '.join(map(str, kept))}" if kept else ""
         )

@@ -83,12 +83,11 @@ def _counts(study: Study, state: RosterState) -> dict[str, dict[str, int]]:
 
 
 def _remarks(study: Study, state: RosterState, with_schedule: bool) -> Iterator[Message]:
-    withdrawn = {
-        *state.marks.withdrawn,
-        *(each.session for each in state.attempts if each.state == "withdrawn"),
-    }
-    if withdrawn:
-        yield Message(f"Withdrawn and erased: {len(withdrawn)}")
+    not_erased = {each.session for each in state.everyone if each.state == "withdrawn" and each.files}
+    if erased := state.marks.withdrawn.keys() - not_erased:
+        yield Message(f"Withdrawn and erased: {len(erased)}")
+    if not_erased := not_erased & state.marks.withdrawn.keys():
+        yield Message(f"Withdrawn, but not yet erased: {len(not_erased)}", True)
     if study.settings.stations > 1 or with_schedule:
         for station in range(1, study.settings.stations + 1):
             slots = Allocator(Roster(study), station).open_slots(state.attempts)

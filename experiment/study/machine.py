@@ -2,6 +2,7 @@
 
 import os
 import socket
+import tempfile
 import uuid
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,14 @@ def home() -> Path:
     """The folder in which this user keeps what belongs to this machine."""
     default = platformdirs.user_data_dir("human-rademacher", appauthor=False)
     return Path(os.environ.get("RADEMACHER_HOME") or default)
+
+
+def rescue_folders(name: str) -> list[Path]:
+    """The rescue folders of this name, in the order in which they are tried.
+
+    The temporary folder is second, as it may be on another disk but is not kept for long.
+    """
+    return [home() / f"rescue-{name}", Path(tempfile.gettempdir()) / f"rademacher-rescue-{name}"]
 
 
 def station(study: Study, given: int | None = None) -> int:

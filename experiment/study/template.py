@@ -36,6 +36,8 @@ def _table(model: BaseModel, prefix: str) -> Iterator[str]:
                 yield tomlkit.dumps({name: value}).strip()
             elif value:
                 yield from (f"[{prefix}{name}]", *(_line(key, entry) for key, entry in value.items()))
+        elif value is None:
+            yield from ("", *comment)
         else:
             yield from ("", *comment, _line(name, value))
 

@@ -76,6 +76,17 @@ def command(
         ),
     ] = None,
     headings: Headings = None,
+    join_id: Annotated[
+        str | None,
+        typer.Option(metavar="HEADING", help="The column of that table which holds the participants' ids."),
+    ] = None,
+    describe: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD",
+            help="Describe this field in the manuscript, in place of those in study.toml; repeatable, or none.",
+        ),
+    ] = None,
 ) -> None:
     """Turn logs and tables into a report, a manuscript, result tables and figures.
 
@@ -86,6 +97,7 @@ def command(
     with collector_paused(), terminal.progress() as progress:
         from analysis.analyze import analyze
         from analysis.results import summary, writing_failures
+        from analysis.sample.join import JOINED
         from analysis.writing.files import MANUSCRIPT
         from plumbing.english import count
         from plumbing.errors import UserError
@@ -99,6 +111,8 @@ def command(
                 by=by,
                 exclude_flags=list_or_none(exclude_flag),
                 join=join,
+                join_id=join_id,
+                describe=list_or_none(describe),
                 covariates=list_or_none(covariate),
                 paradigm=paradigm,
                 progress=progress,
@@ -115,6 +129,9 @@ def command(
         terminal.say(f"These are the first 60 of {main.total:,} rows of {main.view.table}.csv.")
     for caution in cautions:
         terminal.say(caution)
+    for file, reason, _ in results.problems.itertuples(index=False):
+        if reason.startswith(JOINED):
+            terminal.say(f"{file}: {reason}")
     serious = print_problems(results.problems.itertuples(index=False))
     if notes := len(results.problems) - serious:
         terminal.say(f"problems.csv has {count(notes, 'note')} on what was flagged or passed over.")

@@ -14,7 +14,9 @@ def command(
     include: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="WHAT", help="Also share fields, text, dates or machines, which may identify people."
+            metavar="WHAT",
+            help="Also share fields, text, dates or machines, which may identify people; one field or column, by its "
+            "name; or, with unanswered, those who were not asked whether their data may be used.",
         ),
     ] = None,
     key: Annotated[

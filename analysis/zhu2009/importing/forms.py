@@ -8,9 +8,10 @@ from pathlib import Path
 
 from analysis.reading.problems import Problems
 from analysis.reading.session_data import SessionData, Table, events_of
-from analysis.reading.sidecar import Sidecar
+from analysis.reading.sidecar import Sidecar, kinds_of
 from analysis.zhu2009.importing.codes import category
-from experiment.log.columns import DATA_USE, Value
+from experiment.log import data_use
+from experiment.log.columns import IDENTITY, Value
 from experiment.paper.form import YES_OR_NO, numbered, questions
 from experiment.paper.packet import Packet
 from experiment.roster.forms import STOPPED, Form, read_forms
@@ -21,21 +22,40 @@ from stimuli.domain import LETTERS
 
 
 def read(table: Table, problems: Problems) -> list[SessionData] | None:
-    forms = read_forms(table.rows)
-    if forms is None:
+    """The sessions of a table of forms; None if it is no such table.
+
+    A form with a no after the debrief yields that answer, whatever else is wrong with it or with the table.
+    """
+    roughly_read = read_forms(table.rows, strict=False)
+    if roughly_read is None:
         return None
+    stopped = {
+        form.session: form for form in roughly_read if form.data_use in (data_use.NO, data_use.UNCLEAR)
+    }
+    entries = [_answer_alone(table, form) for form in stopped.values()]
+    try:
+        forms = read_forms(table.rows)
+    except UserError as error:
+        problems.left_out(table.file, str(error))
+        return entries
     if not forms:
         raise UserError("The form has a header and no rows.")
-    entries = []
     for form in forms:
         if form.is_blank:
             problems.note(table.file, f"The form of sheet {form.session} has not been filled in.")
-            continue
-        try:
-            entries.append(_entry(table, form, _plan_file(table.file, form.session)))
-        except UserError as error:
-            problems.left_out(table.file, f"Sheet {form.session}: {error}")
+        elif form.session not in stopped:
+            try:
+                entries.append(_entry(table, form, _plan_file(table.file, form.session)))
+            except UserError as error:
+                problems.left_out(table.file, f"Sheet {form.session}: {error}")
     return entries
+
+
+def _answer_alone(table: Table, form: Form) -> SessionData:
+    """A session with nothing but its answer after the debrief, which keeps every copy of it out of the sample."""
+    identity = dict.fromkeys(IDENTITY, "") | {"participant": form.participant, "session": form.session}
+    sidecar = Sidecar(data_use=form.data_use)
+    return SessionData(table.file, identity, events_of("zhu2009", []), is_log=True, sidecar=sidecar)
 
 
 def _plan_file(form: Path, session: str) -> Path:
@@ -60,11 +80,6 @@ def _entry(table: Table, form: Form, plan_file: Path) -> SessionData:
             raise UserError(
                 f"row {row} answers {question!r}, which this sheet does not ask. Correct or remove it."
             )
-    if form.is_refusal:
-        raise UserError(
-            f"its participant did not agree that their data be used ({DATA_USE} is {form.answer(DATA_USE)!r}). "
-            f"It is used nowhere: run `rademacher withdraw STUDY {form.session}`."
-        )
     if lost := [name for name, _ in questions(packet) if name.startswith("item ") and name not in form.cells]:
         raise UserError(f"the row for {lost[0]} is missing. Put it back, with its answer.")
     identity = {
@@ -88,6 +103,8 @@ def _entry(table: Table, form: Form, plan_file: Path) -> SessionData:
             else:
                 fields[name] = _chosen(typed, field)
     texts = {"stimuli_note": packet.stimuli_note}
+    answer = form.data_use or (data_use.UNANSWERED if packet.settings.consent.after_debrief else "")
+    kinds = kinds_of(packet.settings.fields, packet.settings.model_dump(include={"fields"}))
     # As a log, it is known by its session id: two forms for one sheet are then one person, and must agree.
     return SessionData(
         table.file,
@@ -95,7 +112,9 @@ def _entry(table: Table, form: Form, plan_file: Path) -> SessionData:
         events_of("zhu2009", rows),
         status="finished",
         is_log=True,
-        sidecar=Sidecar(plan_file, texts, fields, _interview(form, packet)),
+        sidecar=Sidecar(
+            plan_file, texts, fields, _interview(form, packet), data_use=answer, field_kinds=kinds
+        ),
         fields=fields,
         warnings=warnings,
         checksum=hashlib.sha256(json.dumps([identity, rows]).encode()).hexdigest(),

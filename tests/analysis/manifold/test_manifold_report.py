@@ -238,3 +238,11 @@ def test_a_damaged_log_gives_a_reason_and_never_a_number(tmp_path, damage, reaso
     assert results.problems["reason"].str.contains(reason).any()
     assert (len(results.attribution), results.attribution["leaps"].count()) == (scored, 1)
     assert results.conditions.at[0, "leaps"] == results.attribution["leaps"].max()
+
+
+def test_the_share_who_follow_the_graph_has_the_exact_interval(tmp_path):
+    study = manifold(tmp_path / "s", {"highlighted/4": 3})
+    pilot(study, "graph")
+    cell = analyze(study.path).conditions.iloc[0]
+    # Three of three: the lower limit p has p ** 3 = 0.025.
+    assert (cell.graph_ci_low, cell.graph_ci_high) == pytest.approx((0.025 ** (1 / 3), 1))

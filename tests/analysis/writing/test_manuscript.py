@@ -50,7 +50,7 @@ def test_it_is_written_from_the_logs_and_names_nobody(tmp_path):
         "The key D stood",
         "1 of 3 with random labels said yes",
         "no rule, R was: for word at n = 5, 1.60",
-        "Peirce, J. W. (2007)",
+        "K. (2019). PsychoPy2",
     ):
         assert fact in text
     cells = [cell.text for table in document.tables for row in table.rows for cell in row.cells]

@@ -1,5 +1,6 @@
 """A lab's whole life with a study, in random orders."""
 
+import os
 import shutil
 import tempfile
 from collections import Counter
@@ -15,25 +16,19 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from analysis.registry import read
 from analysis.zhu2009.scores import score
+from experiment.display.events import Key
 from experiment.paper import printing
 from experiment.roster.allocation import Allocator
 from experiment.roster.roster import HOLDS_SLOT, Roster, slots_taken
 from experiment.study import machine
 from experiment.study.folder import Study
 from tests import agreement
-from tests.lab import make_study, rademacher, sit, stop
+from tests.lab import Killed, instead, kill, make_study, rademacher, sit, stop
 from tests.paper import fill_in, form_of, records, right_answers
 
 DESIGN = {"word/noise/3": 4, "word/noise/4": 4}
+ASKING = "consent.after_debrief=May we still use your data?"
 picks = st.integers(0, 99)
-
-
-class Killed(BaseException):
-    """Nothing catches it, so the log gets no end row."""
-
-
-def kill(display):
-    raise Killed
 
 
 def scored(*paths):
@@ -50,12 +45,13 @@ class Lab(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.top = Path(tempfile.mkdtemp())
-        self.study = make_study(self.top / "one", DESIGN, "stations=2", "sums=0", "practice=false")
+        self.study = make_study(self.top / "one", DESIGN, "stations=2", "sums=0", "practice=false", ASKING)
         self.second = Study.open(shutil.copytree(self.study.path, self.top / "two"))
         machine.station(self.study, 1)
         self.people = 0
         self.complete, self.unmerged = {}, {}
         self.excluded, self.typed, self.foreign = set(), set(), {}
+        self.refusers, self.unanswered, self.copies = set(), set(), 0
         self.patches = [
             mock.patch.object(agreement, "by_analyze", scored),
             mock.patch.object(printing, "pdf", lambda *_: b"%PDF"),
@@ -90,6 +86,44 @@ class Lab(RuleBasedStateMachine):
         with suppress(Killed):
             sit(self.study, who := self.new_id(), at={screen: mishap} if mishap else None)
         self.complete[who] = mishap is None or screen == "interview"
+        if mishap is kill:
+            self.unanswered.add(who)
+
+    @precondition(lambda self: self.has_room() and os.name != "nt")
+    @rule(
+        refuses=st.booleans(),
+        lost_at=st.sampled_from([None, "test 2", "data use"]),
+        killed=st.booleans(),
+        copy_first=st.booleans(),
+    )
+    def run_on_a_share(self, refuses, lost_at, killed, copy_first):
+        """The share may be lost until the session is over, and a copy of the study be opened before the study."""
+        away = self.top / "away"
+
+        def on(screen):
+            def happen(display):
+                if screen == lost_at:
+                    shutil.move(self.study.path, away)
+                if screen == "data use" and refuses:
+                    instead(Key(1, "j"))(display)
+
+            return happen
+
+        at = {"test 2": on("test 2"), "data use": on("data use")} | ({"thanks": kill} if killed else {})
+        with suppress(Killed):
+            sit(self.study, who := self.new_id(), at=at)
+        if lost_at:
+            shutil.move(away, self.study.path)
+        if refuses:
+            self.refusers.add(who)
+            self.no_refuser_is_in_any_result_or_export()
+        else:
+            self.complete[who] = True
+        if copy_first:
+            self.copies += 1
+            copy = Study.open(shutil.copytree(self.study.path, self.top / f"copy {self.copies}"))
+            assert not self.refusers & {*agreement.by_status(copy), *scored(copy.path)}
+        assert rademacher("status", self.study.path).status == 0
 
     @precondition(lambda self: Allocator(Roster(self.second), 2).open_slots())
     @rule()
@@ -110,12 +144,20 @@ class Lab(RuleBasedStateMachine):
         assert rademacher("sheets", self.study.path, "--slots", 1).status == 0
 
     @precondition(lambda self: {packet.session for packet in records(self.study)} - self.typed)
-    @rule(moved=st.booleans())
-    def type_in(self, moved):
+    @rule(moved=st.booleans(), second_says_no=st.booleans())
+    def type_in(self, moved, second_says_no=False):
         packet = next(each for each in records(self.study) if each.session not in self.typed)
-        fill_in(form := form_of(self.study, packet), right_answers(packet, who := self.new_id()))
+        fill_in(
+            form := form_of(self.study, packet),
+            right_answers(packet, who := self.new_id()) | {"data_use": "yes"},
+        )
         self.typed.add(packet.session)
-        self.complete[who] = True
+        if second_says_no:
+            fill_in(second := shutil.copy(form, self.study.path / f"second {who}.xlsx"), {"data_use": "no"})
+            self.foreign[second] = second.read_bytes()
+            self.refusers.add(who)
+        else:
+            self.complete[who] = True
         if moved:
             self.foreign[self.study.path / f"typed {who}.xlsx"] = form.read_bytes()
             form.rename(self.study.path / f"typed {who}.xlsx")
@@ -165,7 +207,12 @@ class Lab(RuleBasedStateMachine):
         expected = sorted(
             who for who, complete in self.complete.items() if complete and who not in self.excluded
         )
-        assert agreement.counted(self.study) == expected == agreement.by_export(self.study)
+        assert agreement.counted(self.study) == expected
+        assert agreement.by_export(self.study) == [who for who in expected if who not in self.unanswered]
+
+    def no_refuser_is_in_any_result_or_export(self):
+        """For the moment before any `status`. After each step, the invariant above shows the same."""
+        assert not self.refusers & {*scored(self.study.path), *agreement.by_export(self.study)}
 
     @invariant()
     def no_slot_is_filled_twice_but_by_undoing_an_exclusion(self):
@@ -182,8 +229,8 @@ class Lab(RuleBasedStateMachine):
 
 TestLab = pytest.mark.slow(seed(12)(Lab).TestCase)
 TestLab.settings = settings(
-    max_examples=4,
-    stateful_step_count=16,
+    max_examples=20,
+    stateful_step_count=14,
     deadline=None,
     database=None,
     phases=[Phase.generate],
@@ -201,6 +248,7 @@ def test_a_life_with_every_operation_since_random_ones_may_miss_some():
         [partial(lab.copy, 0, how) for how in ("resaved", "pasted", "conflicted", "appledouble")],
         [partial(lab.exclude_or_undo, 0), partial(lab.withdraw, 2)],
         [partial(lab.withdraw, 0), partial(lab.withdraw, 2), lab.merge],
+        [lab.print_a_packet, partial(lab.type_in, moved=False, second_says_no=True)],
     ]
     try:
         for operations in steps:
@@ -209,6 +257,6 @@ def test_a_life_with_every_operation_since_random_ones_may_miss_some():
             lab.all_commands_count_the_same_people()
             lab.no_slot_is_filled_twice_but_by_undoing_an_exclusion()
             lab.the_labs_own_files_are_as_they_were()
-        assert (agreement.by_status(lab.study), len(lab.foreign)) == (["P4", "P6"], 5)
+        assert (agreement.by_status(lab.study), len(lab.foreign)) == (["P4", "P6"], 6)
     finally:
         lab.teardown()

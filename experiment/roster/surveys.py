@@ -1,0 +1,158 @@
+"""What survey tools add to their exports: further heading rows, columns of their own, and responses that are none."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from plumbing.headers import Header, find_header
+from plumbing.tables import Rows
+
+Cells = Mapping[str, str]
+"""One response's cells in lower case, by `squeezed` heading."""
+
+
+@lru_cache(maxsize=2000)
+def squeezed(name: str) -> str:
+    """A heading without its spaces and signs. A tool's codes and labels then agree: IPAddress and IP Address."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def _never(cells: Cells) -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Tool:
+    """One survey tool's form of export. Headings are given `squeezed`."""
+
+    name: str
+    signs: tuple[set[str], ...]
+    """A header that has all the headings of one of these sets is this tool's."""
+    own_columns: str
+    """A pattern for the columns that the tool adds."""
+    counter: str = ""
+    """The column in which it numbers the responses as they come in."""
+    is_heading_row: Callable[[Cells], bool] = _never
+    is_test: Callable[[Cells], bool] = _never
+    """Whether a response is a preview, a test or spam."""
+    is_unfinished: Callable[[Cells], bool] = _never
+    missing: frozenset[str] = frozenset()
+    """What it writes for a question that was not answered."""
+
+
+def _has_no_digit(*names: str) -> Callable[[Cells], bool]:
+    """A test for a row of labels: it has words where every response has a date or a number."""
+
+    def test(cells: Cells) -> bool:
+        text = "".join(cells.get(name, "") for name in names)
+        return bool(text) and not any(map(str.isdigit, text))
+
+    return test
+
+
+def _is_heading_of_qualtrics(cells: Cells) -> bool:
+    return any(cell.startswith('{"importid"') for cell in cells.values()) or (
+        _has_no_digit("startdate", "recordeddate")(cells)
+        or squeezed(cells.get("responseid", "")) == "responseid"
+    )
+
+
+def _is_unfinished_in_redcap(cells: Cells) -> bool:
+    # A form's status stays Incomplete unless somebody sets it, so only a survey's timestamp tells.
+    stamps = [cell for name, cell in cells.items() if name.endswith("timestamp") and cell]
+    return bool(stamps) and set(stamps) == {"[not completed]"}
+
+
+QUALTRICS = Tool(
+    "Qualtrics",
+    ({"responseid", "startdate"}, {"responseid", "finished"}, {"startdate", "enddate", "finished"}),
+    "(start|end|recorded)date|status|responsetype|progress|durationinseconds|finished|responseid|"
+    "distributionchannel|userlanguage|recipient.*|location.*|external.*reference|qrecaptcha.*|qrelevantid.*",
+    is_heading_row=_is_heading_of_qualtrics,
+    is_test=lambda cells: (
+        cells.get("status") in ("1", "2", "8", "9", "survey preview", "survey test", "spam")
+        or cells.get("distributionchannel") in ("preview", "test")
+    ),
+    is_unfinished=lambda cells: cells.get("finished") in ("0", "false"),
+)
+REDCAP = Tool(
+    "REDCap",
+    (
+        {"recordid"},
+        {"redcapsurveyidentifier"},
+        {"redcapeventname"},
+        {"redcaprepeatinstance"},
+    ),
+    "recordid|redcap.*|surveyidentifier|eventname|repeatinst(rument|ance)|.*timestamp|.*complete",
+    is_unfinished=_is_unfinished_in_redcap,
+)
+TOOLS = (
+    QUALTRICS,
+    REDCAP,
+    Tool(
+        "LimeSurvey",
+        ({"submitdate", "lastpage"}, {"datesubmitted", "lastpage"}),
+        "id|responseid|submitdate|datesubmitted|lastpage|startlanguage|seed|startdate|datestarted|datestamp|"
+        "datelastaction|interviewtime|grouptime.*",
+        counter="id|responseid",
+        is_unfinished=lambda cells: not (cells.get("submitdate") or cells.get("datesubmitted")),
+    ),
+    Tool(
+        "SoSci Survey",
+        ({"case", "questnnr"},),
+        "case|serial|ref|questnnr|mode|started|mailsent|lastdata|status|finished|qviewer|lastpage|maxpage|missing|"
+        "missrel|time([0-9]+|sum|rsi)|degtime",
+        counter="case",
+        is_heading_row=_has_no_digit("case"),
+        is_test=lambda cells: cells.get("mode") in ("pretest", "debug", "admin"),
+        is_unfinished=lambda cells: cells.get("finished") in ("0", "f", "false"),
+        missing=frozenset({"-9"}),
+    ),
+    Tool(
+        "Microsoft Forms",
+        ({"id", "starttime", "completiontime"},),
+        "id|starttime|completiontime|lastmodifiedtime",
+        counter="id",
+    ),
+)
+_NO_TOOL = Tool("", (), "(?!)")
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A table, with what is known of the tool that wrote it. Any other table has a tool without a name."""
+
+    tool: Tool
+    rows: Rows
+    """The table's rows, in which the further heading rows are blank."""
+    header: Header | None = None
+    labels: Mapping[int, str] = field(default_factory=dict)
+    """The question's text for each column, if the tool gives it."""
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Survey":
+        header = find_header(rows, lambda names: _tool_of(names) is not _NO_TOOL)
+        if header is None:
+            return cls(_NO_TOOL, rows)
+        survey, labels = cls(_tool_of(header.names), list(rows), header), list[str]()
+        # They are sought all the way down, since people paste one download beneath another.
+        for number, row in header.body(rows):
+            if survey.tool.is_heading_row(survey.cells(row)):
+                survey.rows[number - 1], labels = [], labels or row
+        return cls(survey.tool, survey.rows, header, dict(enumerate(labels)))
+
+    def cells(self, row: list[str]) -> Cells:
+        names = self.header.names if self.header else ()
+        return {squeezed(name): cell.casefold() for name, cell in zip(names, row, strict=False)}
+
+    def is_own_column(self, name: str) -> bool:
+        return bool(re.fullmatch(self.tool.own_columns, squeezed(name)))
+
+    def is_counter(self, name: str) -> bool:
+        return bool(self.tool.counter and re.fullmatch(self.tool.counter, squeezed(name)))
+
+
+def _tool_of(names: list[str]) -> Tool:
+    present = set(map(squeezed, names))
+    return next((tool for tool in TOOLS if any(sign <= present for sign in tool.signs)), _NO_TOOL)
