@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pandas as pd
-
 from analysis import registry
 from analysis.reading.options import ColumnMap
 from analysis.results import SidePage
@@ -82,11 +80,8 @@ def _series(study: Study, people: PeopleRequest, features: FeatureTables, progre
     if features.sources and not people.paths:
         # The encoding is for the features then, and must not be reported as having no effect.
         column_map = replace(column_map, encoding=None)
-    feature_files = [
-        Path(source) for source in features.sources.values() if not isinstance(source, pd.DataFrame)
-    ]
     choices = Choices(exclude_flags=people.exclude_flags, delta=Options().delta, by="", covariates=())
     sample = registry.read_sample(
-        people.paths or [study.path], choices, column_map, "zhu2009", progress, feature_files
+        people.paths or [study.path], choices, column_map, "zhu2009", progress, features.files
     )
     return sample.one_series(people.series)

@@ -6,6 +6,7 @@ from pathlib import Path
 from analysis import registry
 from analysis.planning.planner import find_sample_sizes
 from analysis.planning.request import Request
+from analysis.reading.options import ColumnMap
 from analysis.results import SidePage
 from analysis.sample.analysis_plan import Choices
 from analysis.writing.files import write_side_page
@@ -24,14 +25,17 @@ def plan_sample_sizes(
     wanted_series: str | None = None,
     exclude_flags: Sequence[str] | None = None,
     progress: Progress = silent,
+    column_map: ColumnMap | None = None,
 ) -> SidePage:
     """Write power.html with its tables and figure. Without paths, the request must say what to expect."""
     if sum([bool(paths), request.paper, request.states_cells]) > 1:
         raise UserError("Plan either from data or from --paper or from --mean, --sd and --n. Give only one.")
+    if not paths and column_map not in (None, ColumnMap()):
+        raise UserError("There is no table for options such as --column to apply to. Give its path.")
     paradigm, series = _paradigm_of(paths), None
     if paths:
         choices = Choices(exclude_flags=exclude_flags, by="", covariates=())
-        series = registry.read_sample(paths, choices, paradigm=paradigm, progress=progress).one_series(
+        series = registry.read_sample(paths, choices, column_map, paradigm, progress).one_series(
             wanted_series
         )
     goals = registry.get(paradigm).goals

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from importlib import import_module
 from pathlib import PurePosixPath
 
+from plumbing.english import some_of
 from plumbing.errors import UserError
 
 ZIP = b"PK\x03\x04"
@@ -45,7 +46,7 @@ def _from_zip(data: bytes, suffixes: Collection[str], limit: int, workbook_limit
         # Beside a table, a .txt is its README.
         tables = [path for path in tables if path.suffix.lower() != ".txt"] or tables
         if len(tables) != 1:
-            names = "".join(f", {path}" for path in tables[:5])
+            names = f", {some_of(tables)}" if tables else ""
             raise UserError(f"It is an archive with {len(tables)} tables{names}. Unpack it.")
         _require_within(archive.getinfo(str(tables[0])).file_size, limit)
         return archive.read(str(tables[0]))

@@ -6,6 +6,9 @@ from itertools import islice
 
 from plumbing.tables import Rows
 
+NO_ROW = 0
+"""The number of a header that the user gave for a table that has none."""
+
 _LONGEST_TITLE = 50
 
 
@@ -21,9 +24,13 @@ class Header:
         """The first of these names that heads two columns."""
         return next((name for name in wanted if name and self.names.count(name) > 1), None)
 
+    def as_written(self, rows: Rows) -> list[str]:
+        """The headings as the table spells them."""
+        return self.names if self.number == NO_ROW else rows[self.number - 1]
+
     def body(self, rows: Rows) -> Iterator[tuple[int, list[str]]]:
         """Each row below with its number, but for blank ones and the headers of tables pasted beneath."""
-        own = rows[self.number - 1]
+        own = self.as_written(rows)
         below = enumerate(rows[self.number :], self.number + 1)
         return ((number, row) for number, row in below if row and row != own)
 

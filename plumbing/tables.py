@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import os
 import re
 import unicodedata
 from itertools import islice
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from plumbing.compressed import ZIP, unpacked
 from plumbing.decoding import decode
 from plumbing.errors import UserError
+from plumbing.other_formats import refusal_by_content, refusal_by_name
 from plumbing.workbooks import XLS, worksheets_of
 
 MAX_BYTES = 100_000_000
@@ -29,6 +31,7 @@ Rows = list[list[str]]
 _SEPARATOR_WEIGHTS = {"\t": 2, ";": 1, ",": 1, "|": 1}
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_NUMBERS_ALONE = re.compile(r"[-+0-9eE,;|\s]*")
 _LAST_LINE = "end-of-table"
 
 
@@ -55,7 +58,12 @@ def read_table(path: Path, encoding: str | None = None) -> TableFile:
     try:
         return parse_table(read_bytes(path), encoding)
     except UserError as error:
-        raise UserError(f"{path}: {error}") from error
+        raise UserError(f"{path}: {why_unreadable(path, error)}") from error
+
+
+def why_unreadable(path: Path, error: UserError) -> str:
+    """The reason to give for a file that could not be parsed: its format, if its name tells that, else the error."""
+    return (os.path.isfile(path) and refusal_by_name(path)) or str(error)
 
 
 def read_rows(path: Path) -> Rows:
@@ -83,6 +91,8 @@ def read_bytes(path: Path) -> bytes:
 def parse_table(data: bytes, encoding: str | None = None, separator: str | None = None) -> TableFile:
     """The table in a file's content. What is not given is detected. The error does not name the file."""
     data = unpacked(data, _PLAIN_SUFFIXES, MAX_BYTES, MAX_UNPACKED_BYTES)
+    if refusal := refusal_by_content(data):
+        raise UserError(refusal)
     if data.startswith((ZIP, XLS)):
         return _workbook(data)
     text, note = decode(data, encoding)
@@ -102,6 +112,27 @@ def parse_number(cell: str) -> float:
     raise ValueError(f"{cell!r} is not a number")
 
 
+def is_number(cell: str) -> bool:
+    try:
+        parse_number(cell)
+    except ValueError:
+        return False
+    return True
+
+
+def split_at_spaces(rows: Rows) -> Rows:
+    """The rows of a table in which no separator was found, split at runs of spaces. Any other stays as it is."""
+    if any(len(row) > 1 for row in rows):
+        return rows
+    return ["".join(row).split() for row in rows]
+
+
+def without_margin(rows: Rows) -> Rows:
+    """The rows without the columns at the left that are empty in all of them."""
+    margin = min((next(i for i, cell in enumerate(row) if cell) for row in rows if any(row)), default=0)
+    return [row[margin:] for row in rows]
+
+
 def as_text(value: str) -> str:
     """Guard text that a spreadsheet would run as a formula. `from_text` undoes it."""
     return "'" + value if value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else value
@@ -119,6 +150,8 @@ def _separator(text: str) -> str:
     present = [mark for mark in _SEPARATOR_WEIGHTS if mark in opening]
     if len(present) < 2:
         return "".join(present) or "\t"
+    if len(present) == 2 and "," in present and _NUMBERS_ALONE.fullmatch(opening):
+        return next(mark for mark in present if mark != ",")  # The commas can only be decimal ones.
     from clevercsv.detect_pattern import pattern_score  # Slow to import.
     from clevercsv.dialect import SimpleDialect
 

@@ -120,7 +120,7 @@ def column_map(
         ignore or (),
         rt_unit,
         encoding,
-        [name.strip() for name in headings.split(",")] if headings else (),
+        headings or (),
     )
 
 

@@ -8,7 +8,14 @@ from pathlib import Path
 from analysis.reading.problems import Problems
 from experiment.study.contents import Contents, is_study
 from plumbing.errors import UserError
+from plumbing.other_formats import refusal_by_name
 from plumbing.tables import TABLE_SUFFIXES
+
+EVENT_LOG = (
+    "Another program's record of events, which is not read. PsychoPy and Pavlovia put the answers in a .csv."
+)
+
+_PLAIN_NUMBERS = (".dat", ".out")
 
 
 @dataclass
@@ -22,10 +29,13 @@ class FoundFiles:
     """Those that were read from top to bottom, and so should have yielded all their sessions."""
 
 
-def discover(paths: Iterable[Path], problems: Problems, not_answers: Iterable[Path] = ()) -> FoundFiles:
+def discover(
+    paths: Iterable[Path], problems: Problems, not_answers: Iterable[Path] = (), has_headings: bool = False
+) -> FoundFiles:
     """The tables and .json files under the paths. Whatever else is there is noted in `problems`.
 
     `not_answers` are files that are known to hold something else, and are passed over if they lie among the paths.
+    `has_headings` says that --headings was given: then the .dat and .out files in a folder are tables too.
     """
     found, contents = FoundFiles(), Contents()
     for path in paths:
@@ -35,7 +45,7 @@ def discover(paths: Iterable[Path], problems: Problems, not_answers: Iterable[Pa
         if path.is_dir():
             before = len(contents.files)
             for entry in contents.add(path).files[before:]:
-                _sort(Path(entry.path), found, problems)
+                _sort(Path(entry.path), found, problems, has_headings)
         elif contents.is_new(os.path.realpath(path)):
             (found.sidecars if path.suffix.lower() == ".json" else found.tables).append(path)
     found.whole_studies = contents.studies
@@ -54,13 +64,24 @@ def _is_same_file(first: Path, second: Path) -> bool:
     return first.name.casefold() == second.name.casefold() and first.samefile(second)
 
 
-def _sort(path: Path, found: FoundFiles, problems: Problems) -> None:
+def is_event_log(path: Path) -> bool:
+    """Whether it is named like the record of events that PsychoPy and Pavlovia write beside each table."""
+    return path.name.lower().endswith((".log", ".log.gz"))
+
+
+def _sort(path: Path, found: FoundFiles, problems: Problems, has_headings: bool) -> None:
     suffix = path.suffix.lower()
-    if suffix in TABLE_SUFFIXES:
+    if is_event_log(path):
+        problems.note(path, EVENT_LOG)
+    elif suffix in TABLE_SUFFIXES or (has_headings and suffix in _PLAIN_NUMBERS):
         found.tables.append(path)
+    elif suffix in _PLAIN_NUMBERS:
+        problems.note(
+            path, "Not read. If it is a table, give its own path or, if it has no headings, --headings."
+        )
     elif suffix == ".json":
         found.sidecars.append(path)
     elif suffix in {".zip", ".7z", ".tar"}:
         problems.note(path, "An archive, which is not read. If it holds logs, unpack it.")
     else:
-        problems.note(path, "Not a log or a table.")
+        problems.note(path, refusal_by_name(path) or "Not a log or a table.")

@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from analysis.reading.discover import EVENT_LOG, is_event_log
 from analysis.reading.exports import Export, export_folder, is_export_file
 from analysis.reading.logs import CUT_OFF, LoadedFile, sessions_of
 from analysis.reading.options import ColumnMap, OptionEffects, option
@@ -18,7 +19,7 @@ from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import logs_in, without_cut_line
 from plumbing.errors import UserError
 from plumbing.progress import Progress
-from plumbing.tables import read_bytes
+from plumbing.tables import read_bytes, why_unreadable
 
 _JOINED_BYTES = 4_000_000
 _LONG_REFUSAL = 200
@@ -107,12 +108,10 @@ class FileReader:
     def _read_closely(self, file: LoadedFile) -> list[SessionData]:
         """The sessions in any file but an unchanged log, read cell by cell."""
         problems, encoding = self.problems, self.column_map.encoding
-        # A lab's notes are often .txt; any other table that yields nothing may be data gone wrong.
-        complain = problems.note if file.path.suffix.lower() == ".txt" else problems.left_out
         try:
             parsed = parse_log_or_table(file.data, encoding)
         except UserError as error:
-            complain(file.path, str(error))
+            self._report_no_table(file.path, why_unreadable(file.path, error))
             return []
         if encoding and "" in parsed.worksheets and (parsed.note or not file.data.startswith(OPENING)):
             self._effects.met.add(option("encoding", encoding))
@@ -128,13 +127,23 @@ class FileReader:
                 problems.left_out(file.path, self._said_once(str(error), file.path))
         if len(unrelated) == len(sheets):
             largest = max(sheets, key=lambda name: len(sheets[name]), default="")
-            complain(file.path, self._said_once(unrelated.get(largest, "The file is empty."), file.path))
+            reason = self._said_once(unrelated.get(largest, "The file is empty."), file.path)
+            self._report_no_table(file.path, reason)
         else:
             for name in unrelated:
                 problems.note(file.path, f"Sheet {name!r} is not a table of answers.")
         if parsed.note:
             problems.note(file.path, parsed.note)
         return sessions
+
+    def _report_no_table(self, path: Path, reason: str) -> None:
+        """A lab's notes are often .txt; any other table that yields nothing may be data gone wrong."""
+        if is_event_log(path):
+            self.problems.note(path, EVENT_LOG)
+        elif path.suffix.lower() == ".txt":
+            self.problems.note(path, reason)
+        else:
+            self.problems.left_out(path, reason)
 
     def _said_once(self, refusal: str, path: Path) -> str:
         """The refusal, cut short if another file had the same: a runner's hundred files have the same headings."""

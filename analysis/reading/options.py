@@ -1,11 +1,19 @@
 """The options for other software's tables, and the record of which of them had an effect."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis.reading.problems import Problems
-from plumbing.english import count
+from plumbing.english import count, some_of
+from plumbing.errors import UserError
+
+_EXAMPLES = {
+    "columns": {"response": "key"},
+    "constants": {"task": "noise"},
+    "codes": {"f": "A"},
+    "where": {"part": "test"},
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,22 @@ class ColumnMap:
     headings: Sequence[str] = ()
     """The headings, in order, of tables that have no row of them."""
 
+    def __post_init__(self) -> None:
+        """Checks what a script passed, and makes texts of its numbers, as in codes={1: "A"}."""
+        for name, example in _EXAMPLES.items():
+            given = getattr(self, name)
+            if not hasattr(given, "items"):
+                raise UserError(f"{name} must be a dictionary, as in {name}={example}, and not {given!r}.")
+            texts = {str(key): value if name == "where" else str(value) for key, value in given.items()}
+            object.__setattr__(self, name, texts)
+        if not isinstance(self.encoding, str | None):
+            raise UserError(f'encoding must be a name such as "utf-8", and not {self.encoding!r}.')
+        headings = self.headings
+        if isinstance(headings, str):
+            headings = headings.split(",") if headings else ()
+        names = () if headings is None else _texts(headings)
+        object.__setattr__(self, "headings", tuple(name.strip() for name in names))
+
     @property
     def conditions(self) -> dict[str, list[str]]:
         """`where`, with a list of texts for each heading."""
@@ -40,13 +64,15 @@ class ColumnMap:
 
 
 def _texts(given: object) -> list[str]:
-    return [str(each) for each in (given if isinstance(given, list | tuple | set) else [given])]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return [str(each) for each in given]
+    return [str(given)]
 
 
 def option(name: str, *sides: str) -> str:
     """An option as it is typed: `--code f=A`."""
     text = "=".join(sides)
-    return f'--{name} "{text}"' if " " in text else f"--{name} {text}"
+    return f'--{name} "{text}"' if " " in text or "[" in text else f"--{name} {text}"
 
 
 @dataclass
@@ -55,6 +81,8 @@ class OptionEffects:
 
     met: set[str] = field(default_factory=set)
     """The options, as `option` writes them, that had an effect or that already have a warning."""
+    unread_arms: dict[str, Path] = field(default_factory=dict)
+    """The values in columns headed arm that no --column named, each with the first file that has it."""
     _warnings: dict[str, dict[Path, None]] = field(default_factory=dict)
 
     def warn(self, file: Path, reason: str) -> None:
@@ -65,6 +93,12 @@ class OptionEffects:
         for reason, (first, *others) in self._warnings.items():
             likewise = f" The same holds for {count(len(others), 'other file')}." if others else ""
             problems.warning(first, reason + likewise)
+        if len(self.unread_arms) > 1:
+            problems.warning(
+                next(iter(self.unread_arms.values())),
+                f"The column arm holds {some_of(sorted(self.unread_arms))}, which are pooled. To keep the arms "
+                "apart, add --column arm=arm. If the column means something else, rename it or add --ignore arm.",
+            )
         for typed, why in _options(column_map):
             if anything_read and typed not in self.met:
                 problems.warning("options", f"{typed} had no effect: {why}. Correct it or leave it out.")
@@ -88,5 +122,7 @@ def _options(given: ColumnMap) -> Iterator[tuple[str, str]]:
             option("rt-unit", given.rt_unit),
             "no table's response times were read (see --column rt=HEADING)",
         )
+    if given.headings:
+        yield option("headings", ",".join(given.headings)), "no table without headings was read"
     if given.encoding:
         yield option("encoding", given.encoding), "no text was read but logs, which are UTF-8"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from analysis.reading.options import option
 from analysis.reading.session_data import Table
+from plumbing.english import some_of
 from plumbing.errors import UserError, suggest
 from plumbing.headers import Header, heading
 from plumbing.tables import from_text, parse_number
@@ -14,8 +15,6 @@ NumberedRow = tuple[int, list[str]]
 
 NOTHING = frozenset({"", "none", "null", "na", "n/a", "#n/a", "nan", "undefined"})
 """What runners and statistics programs write in a cell that has no value, in lower case."""
-
-_VALUES_SHOWN = 12
 
 
 def value_key(cell: str) -> str | float:
@@ -46,11 +45,8 @@ def chosen_rows(table: Table, header: Header, aliases: Mapping[str, int]) -> lis
         kept = cells.keys() - matching if name.endswith("!") else matching
         rows = [(number, row) for number, row in rows if (row[column] if column < len(row) else "") in kept]
         if body and not rows:
-            shown = ", ".join(repr(cell[:40]) for cell in list(cells)[:_VALUES_SHOWN])
-            more = " and more" if len(cells) > _VALUES_SHOWN else ""
-            raise UserError(
-                f"{_worksheet_prefix(table)}{typed} leaves no row. That column holds {shown}{more}."
-            )
+            shown = some_of(repr(cell[:40]) for cell in cells)
+            raise UserError(f"{_worksheet_prefix(table)}{typed} leaves no row. That column holds {shown}.")
     return rows
 
 
@@ -61,8 +57,20 @@ def _column(table: Table, header: Header, name: str, aliases: Mapping[str, int],
         return header.names.index(heading(name))
     if heading(name) in aliases:
         return aliases[heading(name)]
-    hint = suggest(name, filter(None, header.names))
+    hint = hint_at_levels(table, header, name) or suggest(name, filter(None, header.names))
     raise UserError(f"{_worksheet_prefix(table)}{typed} names a column that the table lacks. {hint}")
+
+
+def hint_at_levels(table: Table, header: Header, name: str) -> str:
+    """A sentence that offers Procedure[Block] and Procedure[Trial] for Procedure, as E-Prime has them, or the reverse.
+
+    It is empty if the table has no such columns.
+    """
+    bare = heading(name).partition("[")[0]
+    found = [cell for cell in header.as_written(table.rows) if heading(cell).partition("[")[0] == bare]
+    if len(found) > 1:
+        return f"It has one for each level: {some_of(found)}. Name the one that changes with the trials."
+    return f"Did you mean {found[0]!r}?" if found else ""
 
 
 def _worksheet_prefix(table: Table) -> str:

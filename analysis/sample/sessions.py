@@ -32,7 +32,7 @@ def read_batch(
     if paradigm is not None and paradigm not in PARADIGMS:
         raise UserError(f"There is no paradigm {paradigm!r}. {suggest(paradigm, PARADIGMS)}")
     problems = Problems()
-    found = discover(paths, problems, not_answers)
+    found = discover(paths, problems, not_answers, has_headings=bool(column_map.headings))
     entries = as_logged(FileReader(read_table, column_map, problems).read(found.tables, progress))
     known = {entry.identity["session"] for entry in entries}
     rosters = {folder: StudyRoster.read(folder) for folder in sorted(found.studies)}

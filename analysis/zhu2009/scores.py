@@ -13,7 +13,7 @@ from analysis.reading.options import option
 from analysis.sample.series import GROUP
 from analysis.zhu2009.importing.codes import category, is_longer_list, role
 from experiment.paradigms.zhu2009.settings import NOISE
-from plumbing.english import count, listed
+from plumbing.english import count, some_of
 
 WHO = ["participant", "domain", "task", "n"]
 BLOCK_ID = "block_id"
@@ -32,14 +32,14 @@ def score(batch: Batch) -> tuple[pd.DataFrame, pd.DataFrame]:
     blocks = _designs(batch)
     answers = answers_of(batch)
 
-    _leave_out_unreadable(batch, answers)
+    unreadable = _unreadable_blocks(batch, answers)
     answers["right"] = answers["label"] == answers["response"]
     for name, prefix in (("train", "train"), ("novel", "test")):
         counts = answers[answers["role"] == name].groupby(BLOCK_ID)["right"].agg(["size", "sum"])
         counts = counts.reindex(blocks.index, fill_value=0).astype(int)
         blocks[f"{prefix}_items"], blocks[f"{prefix}_wrong"] = counts["size"], counts["size"] - counts["sum"]
 
-    blocks = _complete(batch, blocks[~blocks["session"].isin(batch.left_out)])
+    blocks = _complete(batch, blocks[~blocks["session"].isin(batch.left_out)], unreadable)
     answers = answers[answers[BLOCK_ID].isin(blocks.index)]
     blocks["n"] = blocks["n"].astype(int)
     blocks["fit"] = (2 * (blocks["n"] - 2 * blocks["train_wrong"])).abs() / blocks["n"]
@@ -92,23 +92,23 @@ def _each_distinct(column: pd.Series, decode: Callable[[str], str]) -> pd.Series
     return column.map(lambda cell: changes.get(cell, cell)) if changes else column
 
 
-def _leave_out_unreadable(batch: Batch, answers: pd.DataFrame) -> None:
-    """Leaves out each session with a role, label or response that is missing or unknown, naming its first."""
+def _unreadable_blocks(batch: Batch, answers: pd.DataFrame) -> dict[str, str]:
+    """The blocks with a role, label or response that is missing or unknown, each with a sentence on the first."""
+    reasons: dict[str, str] = {}
     for name, allowed in _ALLOWED.items():
         is_odd = ~answers[name].isin(allowed)
         if not is_odd.any():
             continue
-        mostly_odd = is_odd.groupby(answers["session"]).mean() >= 0.5
-        odd = answers[is_odd].drop_duplicates("session")
-        for session, row, cell in odd[["session", "row", name]].itertuples(index=False):
-            if session in batch.left_out:
-                continue
+        if name == "label":  # Where labels follow from the responses, a missed answer has none.
+            is_odd &= (answers["label"] != "") | (answers["response"] != "")
+        mostly_odd = is_odd.groupby(answers[BLOCK_ID]).mean() >= 0.5
+        odd = answers[is_odd].drop_duplicates(BLOCK_ID)
+        for block, session, row, cell in odd[[BLOCK_ID, "session", "row", name]].itertuples(index=False):
             # One missing response is a missed answer. Anything else may be a row of another kind.
-            may_be_other_row = _is_table(batch, session) and (
-                cell or name != "response" or mostly_odd[session]
-            )
+            may_be_other_row = _is_table(batch, session) and (cell or name != "response" or mostly_odd[block])
             reason = _unreadable(row, name, cell)
-            batch.leave_out(session, reason + _OTHER_ROWS if may_be_other_row else reason)
+            reasons.setdefault(block, reason + _OTHER_ROWS if may_be_other_row else reason)
+    return reasons
 
 
 def _unreadable(row: int, name: str, cell: str) -> str:
@@ -128,15 +128,17 @@ def _is_table(batch: Batch, session: str) -> bool:
     return bool(batch.sessions.at[session, "status"] == "")
 
 
-def _complete(batch: Batch, blocks: pd.DataFrame) -> pd.DataFrame:
+def _complete(batch: Batch, blocks: pd.DataFrame, unreadable: dict[str, str]) -> pd.DataFrame:
     """The blocks that have all their answers. A session that lacks some is reported, or left out if it has none."""
     given = blocks["train_items"] + blocks["test_items"]
     miscounted = blocks["test_trials"].notna() & (given != blocks["test_trials"])
     unnamed = (blocks["domain"] == "") | (blocks["task"] == "") | ~(blocks["n"] >= 1)
-    is_faulty = miscounted | unnamed | (blocks["train_items"] != blocks["n"])
+    is_faulty = miscounted | unnamed | (blocks["train_items"] != blocks["n"]) | blocks.index.isin(unreadable)
     reasons: dict[str, str] = {}
     for row in blocks[is_faulty].itertuples():
-        if miscounted[row.Index]:
+        if row.Index in unreadable:
+            reason = unreadable[row.Index]
+        elif miscounted[row.Index]:
             reason = f"{given[row.Index]} test answers where {row.test_trials:.0f} are due."
         elif unnamed[row.Index]:
             reason = "the first row lacks its domain, task or n."
@@ -147,6 +149,7 @@ def _complete(batch: Batch, blocks: pd.DataFrame) -> pd.DataFrame:
             )
             if row.train_items > row.n:
                 reason += " If two sessions share the id, tell them apart in a column called session."
+                reason += " If the person did several blocks, add --column block=HEADING."
                 reason += _OTHER_ROWS
         if pd.notna(row.block):
             reason = f"in block {row.block}, {reason}"
@@ -160,7 +163,7 @@ def _complete(batch: Batch, blocks: pd.DataFrame) -> pd.DataFrame:
         (batch.problems.note if who["excluded"] else batch.problems.warning)(
             who["file"],
             f"Participant {who['participant']}: {reasons.get(session, 'the session ended early.')} Only "
-            f"{'block' if len(own) == 1 else 'blocks'} {listed(own['block'])} can be scored.",
+            f"{'block' if len(own) == 1 else 'blocks'} {some_of(own['block'])} can be scored.",
         )
     return kept
 

@@ -40,6 +40,13 @@ def command(
             help="A table to use as a domain's features: the item, then numbers; repeatable.",
         ),
     ] = None,
+    feature_items: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="DOMAIN=FILE",
+            help="If --features is a .npy file or numbers alone: a list of the items in the order of its rows.",
+        ),
+    ] = None,
     rescale: Annotated[
         bool, typer.Option("--rescale", help="Stretch each column of --features to run from 0 to 1.")
     ] = False,
@@ -68,6 +75,7 @@ def command(
     rt_unit: reading.RtUnit = None,
     encoding: reading.Encoding = None,
     exclude_flag: reading.ExcludeFlag = None,
+    headings: reading.Headings = None,
 ) -> None:
     """Estimate the complexity of computational learners, and compare it with people's.
 
@@ -82,15 +90,18 @@ def command(
     files = reading.pairs("--features", features)
     if len(files) < len(features or ()):
         raise UserError("--features names one domain twice. Join the two tables into one.")
+    item_lists = reading.pairs("--feature-items", feature_items)
+    if len(item_lists) < len(feature_items or ()):
+        raise UserError("--feature-items names one domain twice. Give one list for each.")
     request = ModelRequest(
         built_in=model or (),
         estimators=estimator or (),
         item_estimators=item_estimator or (),
         domains=domain,
-        features=FeatureTables(files, rescale, append, encoding),
+        features=FeatureTables(files, rescale, append, encoding, item_lists),
         simulation=Simulation(replicates, recoveries, seed, jobs, estimator_replicates),
     )
-    column_map = reading.column_map(column, constant, code, where, ignore, rt_unit, encoding)
+    column_map = reading.column_map(column, constant, code, where, ignore, rt_unit, encoding, headings)
     people = PeopleRequest(data or (), series, reading.list_or_none(exclude_flag), column_map)
     opened = Study.open(study)
     with progress() as report:

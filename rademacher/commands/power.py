@@ -78,6 +78,14 @@ def command(
         ),
     ] = None,
     exclude_flag: reading.ExcludeFlag = None,
+    column: reading.Column = None,
+    constant: reading.Constant = None,
+    code: reading.Code = None,
+    where: reading.Where = None,
+    ignore: reading.Ignore = None,
+    rt_unit: reading.RtUnit = None,
+    encoding: reading.Encoding = None,
+    headings: reading.Headings = None,
 ) -> None:
     """Plan how many people each cell needs, and the lab hours that they cost.
 
@@ -106,5 +114,6 @@ def command(
             series,
             reading.list_or_none(exclude_flag),
             progress,
+            reading.column_map(column, constant, code, where, ignore, rt_unit, encoding, headings),
         )
     reading.print_side_page(page)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from plumbing.errors import UserError
-from plumbing.tables import parse_number
-from stimuli.own.item_table import ItemTable, heading_key, is_number
+from plumbing.tables import is_number, parse_number
+from stimuli.own.item_table import ItemTable, heading_key
 from stimuli.pool import Candidate
 from stimuli.spec import DomainSpec
 

@@ -8,9 +8,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from plumbing.english import some_of
 from plumbing.errors import UserError, suggest
 from plumbing.headers import find_header
-from plumbing.tables import Rows, TableFile, parse_number, read_table
+from plumbing.tables import Rows, TableFile, is_number, parse_number, read_table
+from stimuli.own.bare_list import bare_list_column
 
 _ITEM_HEADINGS = (
     "word",
@@ -100,14 +102,6 @@ def heading_key(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
 
 
-def is_number(cell: str) -> bool:
-    try:
-        parse_number(cell)
-    except ValueError:
-        return False
-    return True
-
-
 class _Sheet(NamedTuple):
     name: str
     headings: list[str]
@@ -126,7 +120,8 @@ def read_item_table(path: Path, item_column: str, sheet: str = "", encoding: str
     """
     file = read_table(path, encoding)
     offered = _offered(path, file, sheet)
-    first, *others = _with_items(path, offered, item_column)
+    bare = None if item_column else _bare_list(path, offered)
+    first, *others = [bare] if bare else _with_items(path, offered, item_column)
     alike = [first, *(other for other in others if set(other.keys) - {""} == set(first.keys) - {""})]
     items: dict[int, list[str]] = {}
     places = {}
@@ -143,6 +138,9 @@ def read_item_table(path: Path, item_column: str, sheet: str = "", encoding: str
     if not items:
         raise UserError(f"{path} has nothing below its headings. Add a row for each item.")
     notes = [file.note] if file.note else []
+    if bare:
+        opening = next(iter(items.values()))[bare.item_column]
+        notes.append(f"The list has no heading, so its first line, {opening!r}, is an item.")
     if encoding and "" not in file.worksheets:
         notes.append("The encoding had no effect on a workbook.")
     filled, read = (
@@ -150,7 +148,7 @@ def read_item_table(path: Path, item_column: str, sheet: str = "", encoding: str
         [each.name for each in alike],
     )
     if len(filled) > 1:
-        unread = ", ".join(name for name in filled if name not in read)
+        unread = some_of(name for name in filled if name not in read)
         passed_over = f" Passed over: {unread}." if unread else ""
         notes.append(f"Sheets read: {', '.join(read)}.{passed_over}")
     return ItemTable(path, first.headings, items, first.item_column, notes, places)
@@ -169,6 +167,18 @@ def _offered(path: Path, file: TableFile, sheet: str) -> dict[str, Rows]:
     raise UserError(
         f"sheet names {sheet!r}, which {path} does not have. Choose from: {', '.join(file.worksheets)}."
     )
+
+
+def _bare_list(path: Path, sheets: dict[str, Rows]) -> _Sheet | None:
+    """The only sheet, under a heading of ours, if it is one column of items without any."""
+    (name, cells), *others = sheets.items()
+    rows = {number: row for number, row in enumerate(cells, start=1) if row}
+    column = (
+        None if others else bare_list_column(path, rows, lambda cell: heading_key(cell) in _ITEM_HEADINGS)
+    )
+    if column is None:
+        return None
+    return _Sheet(name, [*[""] * column, "item"], column, rows)
 
 
 def _with_items(path: Path, sheets: dict[str, Rows], item_column: str) -> list[_Sheet]:
@@ -203,7 +213,7 @@ def _item_rows(where: str, sheet: _Sheet) -> dict[int, list[str]]:
             )
         padded = (row + [""] * width)[:width]
         # Tables that were pasted together repeat their headings.
-        if padded[sheet.item_column] and (padded != sheet.headings or width == 1):
+        if padded[sheet.item_column] and (padded != sheet.headings or _filled(sheet.headings) == 1):
             items[number] = padded
     if _ends_with_summary(list(items.values()), sheet.item_column):
         number, last = items.popitem()
@@ -247,10 +257,12 @@ def _find_items(path: Path, rows: dict[int, list[str]], item_column: str) -> tup
     likely = [cell for cell in next(row for _, row in opening if _filled(row) >= least) if cell]
     if item_column:
         hint = suggest(item_column, [cell.casefold() for cell in likely])
+        if least == 1:
+            hint = f"It begins with {likely[0]!r}. If that is a heading, name it; if an item, remove item_column."
         raise UserError(f"item_column names {item_column!r}, which is not a column of {path}. {hint}")
     raise UserError(
-        f'{path} has no column headed "word" or "file"; it begins with {", ".join(likely[:12])}. '
-        "Add such a heading in the first row, or set item_column to the heading that it has."
+        f'{path} has no column headed "word" or "file"; it begins with {some_of(likely)}. If those are headings, '
+        'set item_column to that of the items. If not, add a row of headings above them, with "word" or "file".'
     )
 
 

@@ -4,9 +4,11 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from plumbing.english import some_of
 from plumbing.errors import UserError
+from plumbing.tables import is_number
 from stimuli.own.columns import read_candidates, scale_features
-from stimuli.own.item_table import ItemTable, is_number, read_item_table
+from stimuli.own.item_table import ItemTable, read_item_table
 from stimuli.pool import Candidate, Pool
 from stimuli.spec import DomainSpec
 from stimuli.store.choice import match_key
@@ -79,7 +81,7 @@ def _rating_column(table: ItemTable, spec: DomainSpec) -> int | None:
         if unexplained:
             raise UserError(
                 f"It is not clear whether a column of {table.path} holds valence ratings. "
-                f'Set rating_column to "none" or to one of: {", ".join(unexplained)}.'
+                f'Set rating_column to "none" or to one of: {some_of(unexplained, "or")}.'
             )
     return usual
 

@@ -166,7 +166,7 @@ def test_a_compressed_table_is_read_unless_it_is_damaged_or_too_large(monkeypatc
 
 
 def test_an_archive_of_several_tables_is_to_be_unpacked():
-    with pytest.raises(UserError, match=r"2 tables, a\.csv, b\.csv\. Unpack"):
+    with pytest.raises(UserError, match=r"2 tables, a\.csv and b\.csv\. Unpack"):
         parse_table(zipped(a_csv="x", b_csv="y"))
 
 

@@ -189,7 +189,7 @@ def test_sheets_are_joined_by_heading_wherever_the_notes_stand(tmp_path):
         practice="word\ncat",
     )
     assert (ids(domain), domain.rules["emotion"]) == (["war", "joy"], (-1, 1))
-    assert "Passed over: about, practice, hidden." in domain.note
+    assert "Passed over: about, practice and hidden." in domain.note
 
 
 @pytest.mark.parametrize(

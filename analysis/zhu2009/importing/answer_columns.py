@@ -2,34 +2,42 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from analysis.reading.options import ColumnMap, option
 from analysis.reading.session_data import Table, UnrelatedTable
+from analysis.reading.where import hint_at_levels
 from analysis.sample.series import GROUP
+from analysis.zhu2009.importing import correctness, headless
 from analysis.zhu2009.importing.codes import CODED, category, role
+from analysis.zhu2009.importing.correctness import CORRECT
 from plumbing.decoding import codec_name
-from plumbing.english import listed
+from plumbing.english import listed, some_of, spaced
 from plumbing.errors import UserError, suggest
-from plumbing.headers import Header, find_header, heading, likeliest_header
+from plumbing.headers import NO_ROW, Header, find_header, heading, likeliest_header
 from plumbing.tables import TABLE_SUFFIXES
 
 REQUIRED = ("participant", "domain", "task", "n", "role", "label", "response")
 OPTIONAL = (*GROUP, "session", "item", "rt", "phase")
 """Any other column that has one value for each person is a participant field."""
-ONLY_IF_NAMED = ("arm", "block")
+ONLY_IF_NAMED = ("arm", "block", CORRECT)
 """Read only through --column. Otherwise they are columns like any other."""
 FILE_NAME = "{file}"
 """In a constant, stands for the file's name."""
 
+_ENOUGH_TO_BE_HEADINGS = 2
+"""One of our names in a row may be a cell of data, such as the key n."""
 _ENOUGH_TO_BE_ANSWERS = 3
 _HEADINGS_SHOWN = 150
+"""More than other lists have, because the user must pick from them."""
+_ROWS_LOOKED_AT = 500
 _EXAMPLES = {"domain": "word", "task": "noise", "n": "NUMBER", "role": "train"}
 # Only for hints: a column is never taken on a guess.
 _LIKELY = {
     "participant": r"(subject|subj|participant|prolific)(_?(nr|id|pid|private_id))?|id",
-    "label": r"corr(ect)?_?(ans|answer|key|resp|response)|(spreadsheet:_)?answer|.+\.cresp",
-    "response": r".+\.(keys|resp)|key_press|response_(?!time|type).+",
+    "label": r"corr(ect)?_?(ans|answer|key|resp|response)|(spreadsheet:_)?answer|.+\.cresp(\[\w+\])?",
+    "response": r".+\.(keys|resp)(\[\w+\])?|key(_press)?|resp|response_(?!time|type).+",
 }
 
 
@@ -49,6 +57,11 @@ class AnswerColumns:
         """Whether a runner wrote it: then instructions and pauses have rows too, with no label or response."""
         return any(self.header.names[self.ours[name]] != name for name in CODED[:2] if name in self.ours)
 
+    @property
+    def implied(self) -> str | None:
+        """Which of label and response the table lacks, so that it follows from the column `correct`."""
+        return next((name for name in CODED[:2] if name not in {*self.ours, *self.constants}), None)
+
 
 def check_column_map(column_map: ColumnMap) -> None:
     """Raises UserError for an option that could not suit any table."""
@@ -60,34 +73,52 @@ def check_column_map(column_map: ColumnMap) -> None:
             if name not in valid:
                 raise UserError(f"{name!r} is not a column that is read. {suggest(name, valid)}")
     for theirs, ours in column_map.codes.items():
-        if category(ours) not in ("A", "B") and role(ours) not in ("train", "novel"):
+        if correctness.is_correct_code(theirs):
+            if correctness.meaning(ours) is None:
+                raise UserError(
+                    f"The code {theirs}={ours} must end in 1 for a right answer, or 0 for a wrong one."
+                )
+        elif category(ours) not in ("A", "B") and role(ours) not in ("train", "novel"):
             raise UserError(f"The code {theirs}={ours} must end in A, B, train or novel, as in f=A.")
+    if twice := Header(NO_ROW, [heading(name) for name in column_map.headings]).repeated(
+        map(heading, column_map.headings)
+    ):
+        raise UserError(
+            f"--headings has {twice!r} twice. Give each column its own name, or leave a name empty."
+        )
     if column_map.rt_unit not in (None, "s", "ms"):
         raise UserError(f"--rt-unit is {column_map.rt_unit!r}. Make it s or ms.")
     if column_map.encoding:
         codec_name(column_map.encoding)
 
 
-def find_columns(table: Table) -> AnswerColumns:
-    """The table's columns under the options. Raises UserError if any that is required is missing."""
+def find_columns(table: Table) -> tuple[Table, AnswerColumns]:
+    """The table as the options have it read, and its columns. Raises UserError if a required one is missing."""
     given = table.column_map
     constants = set(map(heading, given.constants))
 
     def missing(names: list[str]) -> list[str]:
-        return [name for name in REQUIRED if name not in {*_sources(names, given), *constants}]
+        present = {*_sources(names, given), *constants}
+        if CORRECT in present and present & {"label", "response"}:
+            present |= {"label", "response"}
+        return [name for name in REQUIRED if name not in present]
 
     def known(names: list[str]) -> int:
         return len(set(REQUIRED) & set(_sources(names, given)))
 
+    if given.headings:
+        table = headless.with_columns_split(table)
     header = find_header(table.rows, lambda names: not missing(names))
-    if header is None:
-        header = likeliest_header(table.rows, known)
-        _mark_headings(table, header)
-        is_near = known(header.names) >= _ENOUGH_TO_BE_ANSWERS
-        raise (UserError if is_near else UnrelatedTable)(
-            _refusal(table, header, missing(header.names), is_near)
-        )
+    if header is None and not find_header(table.rows, lambda names: known(names) >= _ENOUGH_TO_BE_HEADINGS):
+        if given.headings:
+            table, header = headless.under_given_headings(table)
+        else:
+            headless.require_headings(table)
+    header = header or likeliest_header(table.rows, known)
     _mark_headings(table, header)
+    if lacking := missing(header.names):
+        is_near = header.number == NO_ROW or known(header.names) >= _ENOUGH_TO_BE_ANSWERS
+        raise (UserError if is_near else UnrelatedTable)(_refusal(table, header, lacking, is_near))
     sources = _sources(header.names, given)
     if twice := header.repeated(sources.values()):
         cure = (
@@ -99,12 +130,12 @@ def find_columns(table: Table) -> AnswerColumns:
     ours = {name: header.names.index(theirs) for name, theirs in sources.items()}
     taken = {"", *sources, *sources.values(), *map(heading, given.ignored), *REQUIRED, *OPTIONAL}
     others = {name: index for index, name in enumerate(header.names) if name not in taken}
-    return AnswerColumns(header, ours, others, _constants(table, header, ours))
+    return table, AnswerColumns(header, ours, others, _constants(table, header, ours))
 
 
 def headings_of(table: Table, header: Header) -> str:
     """A sentence that lists the headings as the file has them."""
-    cells = [" ".join(cell.split())[:60] for cell in table.rows[header.number - 1] if cell]
+    cells = [" ".join(cell.split())[:60] for cell in header.as_written(table.rows) if cell]
     more = f", and {len(cells) - _HEADINGS_SHOWN:,} more" if cells[_HEADINGS_SHOWN:] else ""
     return f"Its headings are: {', '.join(cells[:_HEADINGS_SHOWN])}{more}."
 
@@ -134,7 +165,7 @@ def _constants(table: Table, header: Header, ours: dict[str, int]) -> dict[str, 
         if heading(name) not in ours:
             constants[heading(name)] = str(value).replace(FILE_NAME, _bare_name(table.file))
             continue
-        theirs = table.rows[header.number - 1][ours[heading(name)]]
+        theirs = header.as_written(table.rows)[ours[heading(name)]]
         is_named = heading(name) in map(heading, table.column_map.columns)
         cure = (
             "Leave out one of them"
@@ -154,25 +185,51 @@ def _bare_name(file: Path) -> str:
 
 
 def _refusal(table: Table, header: Header, lacking: list[str], is_near: bool) -> str:
-    options = [
-        option("constant", name, _EXAMPLES[name]) if name in _EXAMPLES else option("column", name, "HEADING")
+    cells = header.as_written(table.rows)
+    named = {heading(name): theirs for name, theirs in table.column_map.columns.items()}
+    likely = {
+        name: [cell for cell in cells if cell and re.fullmatch(_LIKELY.get(name, ""), heading(cell))]
         for name in lacking
+    }
+    options = {
+        name: option("constant", name, _EXAMPLES[name])
+        if name in _EXAMPLES
+        else option("column", name, "HEADING")
+        for name in lacking
+    }
+    right_or_wrong = [
+        cell
+        for column, cell in enumerate(cells)
+        if correctness.is_such_a_column(heading(cell), _values_below(table, header, column))
     ]
+    if "label" in lacking and right_or_wrong and not likely["label"]:
+        options["label"] = option(
+            "column", CORRECT, right_or_wrong[0] if len(right_or_wrong) == 1 else "HEADING"
+        )
+    place = "--headings" if header.number == NO_ROW else table.where(header.number)
     sentences = [
-        f"{table.where(header.number)} has no column for {listed(lacking, 'or')}.",
+        f"{place} has no column for {listed(lacking, 'or')}.",
         headings_of(table, header),
-        f"Add {' '.join(options)}, with your own values. --column NAME=HEADING and --constant NAME=VALUE serve for "
-        "any of them.",
+        f"Add {' '.join(options.values())}, with your own values. --column NAME=HEADING and --constant NAME=VALUE "
+        "serve for any of them.",
     ]
     if not is_near:
         sentences.insert(0, "Not a log, nor a table of answers as it stands.")
-    cells = table.rows[header.number - 1]
-    named = {heading(name): theirs for name, theirs in table.column_map.columns.items()}
+    for name, theirs in named.items():
+        if name in (*lacking, CORRECT) and heading(theirs) not in header.names:
+            sentences.append(f"{option('column', name, theirs)} names a heading that it lacks.")
+            sentences.append(hint_at_levels(table, header, theirs))
     for name in lacking:
-        if name in named:
-            sentences.append(f"{option('column', name, named[name])} names a heading that it lacks.")
-        if likely := [cell for cell in cells if cell and re.fullmatch(_LIKELY.get(name, ""), heading(cell))]:
-            sentences.append(f"The {name} may be {listed(likely[:4], 'or')}.")
+        if likely[name]:
+            sentences.append(f"The {name} may be {some_of(likely[name], 'or')}.")
+        elif name == "label":
+            sentences.append(
+                "A column that says which answers were right is no label: name it with --column correct=HEADING."
+            )
         elif name == "participant":
             sentences.append(f'If each file is one person, use --constant "participant={FILE_NAME}".')
-    return " ".join(sentences)
+    return spaced(*sentences)
+
+
+def _values_below(table: Table, header: Header, column: int) -> set[str]:
+    return {row[column] for _, row in islice(header.body(table.rows), _ROWS_LOOKED_AT) if column < len(row)}

@@ -10,8 +10,10 @@ from analysis.reading.problems import Problems
 from analysis.reading.session_data import UNKNOWN, SessionData, Table, events_of
 from analysis.reading.where import NOTHING, NumberedRow, chosen_rows, value_key
 from analysis.sample.series import GROUP
+from analysis.zhu2009.importing import correctness
 from analysis.zhu2009.importing.answer_columns import REQUIRED, AnswerColumns, check_column_map, find_columns
 from analysis.zhu2009.importing.codes import CODED, decoded, unwrapped
+from analysis.zhu2009.importing.correctness import CORRECT
 from experiment.log.columns import Value
 from plumbing.english import count
 from plumbing.errors import UserError
@@ -36,7 +38,7 @@ class Answer(NamedTuple):
 
 def read(table: Table, problems: Problems) -> list[SessionData]:
     """The sessions in a table of answers, or their blocks. A person who cannot be read is left out."""
-    columns = find_columns(table)
+    table, columns = find_columns(table)
     people: dict[str, list[Answer]] = {}
     for answer in _answers(table, columns):
         people.setdefault(answer.cells["participant"], []).append(answer)
@@ -49,6 +51,9 @@ def read(table: Table, problems: Problems) -> list[SessionData]:
     elif not people:
         raise UserError("The table has a header and no answers.")
 
+    every = [answer for answers in people.values() for answer in answers]
+    _warn_of_false_labels(table, columns, every)
+    _record_unread_arms(table, columns, every)
     blocks: list[list[Answer]] = []
     for participant, answers in people.items():
         try:
@@ -70,17 +75,53 @@ def _answers(table: Table, columns: AnswerColumns) -> Iterator[Answer]:
     )
     decode = cache(partial(decoded, table))
     width, has_other_rows = len(columns.header.names), columns.has_other_rows
-    required = [columns.ours[name] for name in REQUIRED if name in columns.ours]
+    required = [columns.ours[name] for name in (*REQUIRED, CORRECT) if name in columns.ours]
+    implied = columns.implied
     for number, row in rows:
         row = row + [""] * (width - len(row)) if len(row) < width else row
         if not any(row[column] for column in required):
             continue
         cells = {name: from_text(row[column]) for name, column in columns.ours.items()} | columns.constants
-        cells["written response"] = cells["response"]
+        cells["written response"] = cells[CORRECT if implied == "response" else "response"]
         for name in CODED:
-            cells[name] = decode(name, cells[name])
-        if cells["response"] or not has_other_rows or (cells["label"] and cells["role"]):
+            cells[name] = "" if name == implied else decode(name, cells[name])
+        was_asked = bool(cells["label"])
+        if CORRECT in cells:
+            correctness.fill_in(table, number, cells, implied)
+            was_asked = was_asked or cells[CORRECT].casefold() not in NOTHING
+        if cells["response"] or not has_other_rows or (was_asked and cells["role"]):
             yield Answer(number, cells, row)
+
+
+def _warn_of_false_labels(table: Table, columns: AnswerColumns, answers: list[Answer]) -> None:
+    """Warns if what was given as the labels cannot be them. The answers would then seem to be guesses."""
+    cure = "name it with --column correct=HEADING"
+    right_or_wrong = [
+        name
+        for name in CODED[:2]
+        if (column := columns.ours.get(name)) is not None
+        and correctness.is_such_a_column(columns.header.names[column], {each.row[column] for each in answers})
+    ]
+    if "label" in columns.constants:
+        if not right_or_wrong and CORRECT not in columns.ours:
+            table.effects.warn(
+                table.file,
+                f"--constant label gives every item one label. If a column says which answers were right, {cure}.",
+            )
+        return
+    for name in right_or_wrong:
+        theirs = columns.header.as_written(table.rows)[columns.ours[name]]
+        table.effects.warn(
+            table.file,
+            f"The column {theirs!r} is read as the {name}, but seems to say which answers were right. If it does, "
+            f"the scores are wrong: {cure}. If it holds categories, rename it.",
+        )
+
+
+def _record_unread_arms(table: Table, columns: AnswerColumns, answers: list[Answer]) -> None:
+    if "arm" in columns.others and "arm" not in columns.ours:
+        for arm in {answer.row[columns.others["arm"]].casefold() for answer in answers} - NOTHING:
+            table.effects.unread_arms.setdefault(arm, table.file)
 
 
 def _without_closing_line(rows: list[NumberedRow], columns: AnswerColumns) -> list[NumberedRow]:

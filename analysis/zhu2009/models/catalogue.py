@@ -11,7 +11,8 @@ from typing import Literal, cast
 import pandas as pd
 
 from analysis.zhu2009.models.estimators import Estimator, estimator_scores, load_estimator
-from analysis.zhu2009.models.features import AttachedDomain, FeatureTables, Source
+from analysis.zhu2009.models.feature_files import ItemList, Source
+from analysis.zhu2009.models.features import AttachedDomain, FeatureTables
 from analysis.zhu2009.models.monte_carlo import Cell, Estimate, estimates, learner_scores
 from analysis.zhu2009.theory import chance_floor
 from experiment.learners.registry import LEARNERS, MakeLearner
@@ -87,6 +88,7 @@ def model_complexity(
     append: bool = False,
     inputs: Literal["features", "items"] = "features",
     domains: Sequence[str] | None = None,
+    feature_items: Mapping[str, ItemList] | None = None,
 ) -> pd.DataFrame:
     """Estimate a model's Rademacher complexity on each of a study's domains, with the columns of models.csv.
 
@@ -101,14 +103,18 @@ def model_complexity(
     append: put their columns after the domain's own features.
     inputs: "items" hands the model a list of words, or of image paths, in place of features.
     domains: only these.
+    feature_items: for a domain whose features are an array, a .npy file or numbers alone, the items in the
+        order of the rows: a list, or a file that lists them.
     """
     chosen = _model(model, inputs, bool(features))
     if replicates < 2 or seed < 0 or (jobs is not None and jobs < 1):
         raise UserError("replicates must be at least 2, seed at least 0, and jobs at least 1 or None.")
     if features is not None and not isinstance(features, Mapping):
         raise UserError('features must name the domain of each table, as in {"word": "embeddings.csv"}.')
+    if feature_items is not None and not isinstance(feature_items, Mapping):
+        raise UserError('feature_items must name the domain of each list, as in {"word": "words.txt"}.')
     opened = Study.open(Path(study))
-    attached, notes = FeatureTables(features or {}, rescale, append).attach(
+    attached, notes = FeatureTables(features or {}, rescale, append, items=feature_items or {}).attach(
         domains_of(opened, domains, progress)
     )
     for note in notes:

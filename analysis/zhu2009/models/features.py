@@ -2,30 +2,25 @@
 
 import hashlib
 import os
-import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
-import pandas as pd
 
+from analysis.zhu2009.models.feature_files import ItemList, Source, origin_of, read_items, rows_of
 from experiment.learners.base import Features
-from plumbing.english import count, listed
+from plumbing.english import count, listed, some_of
 from plumbing.errors import UserError, suggest
-from plumbing.tables import Rows, from_text, parse_number, parse_table, read_bytes
+from plumbing.tables import Rows, from_text, is_number, parse_number, without_margin
 from stimuli.arrays import features_of
 from stimuli.domain import Domain
+from stimuli.own.image_files import path_endings
 
 MAX_FEATURES = 10_000
 MAX_VALUE = 1e15
-_MOST_NAMED = 40
-# As GloVe, word2vec and fastText write text: two lines of a word and numbers, parted by spaces.
-_WORD_VECTORS = re.compile(rb"(?!\S+[,;] )(\S+( -?[0-9.]+([eE][+-]?[0-9]+)?)+ ?\r?\n){2}")
-
-Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -43,21 +38,36 @@ class FeatureTables:
     rescale: bool = False
     append: bool = False
     encoding: str | None = None
+    items: Mapping[str, ItemList] = field(default_factory=dict)
+    """For a table of numbers alone, the item of each of its rows."""
+
+    @property
+    def files(self) -> list[Path]:
+        """Those of the tables and lists that are files."""
+        given = (*self.sources.values(), *self.items.values())
+        return [Path(each) for each in given if isinstance(each, str | os.PathLike)]
 
     def attach(self, domains: Mapping[str, Domain]) -> tuple[dict[str, Domain], list[str]]:
         """The domains with their tables' features, and notes on how the tables were read."""
         if (self.rescale or self.append) and not self.sources:
             raise UserError("There is no table of features to rescale or append. Give one with --features.")
+        for name in self.items:
+            if name not in self.sources:
+                raise UserError(
+                    f"--feature-items lists items for {name!r}, but --features gives it no numbers."
+                )
         attached, notes = dict(domains), []
         for name, source in self.sources.items():
             if name not in domains:
                 raise UserError(f"There is no domain {name!r} to give features. {suggest(name, domains)}")
-            if isinstance(source, pd.DataFrame):
-                where, origin = f"The DataFrame for {name}", "a DataFrame"
-            else:
-                where, origin = str(source), Path(source).name
+            where, origin = origin_of(source, name)
+            items = None
+            if name in self.items:
+                items, item_notes = read_items(self.items[name], self.encoding)
+                notes += item_notes
+            is_wanted = partial(_is_item, rows=item_rows(domains[name]), domain=domains[name])
             try:
-                rows, note = _rows_of(source, self.encoding)
+                rows, note = rows_of(source, self.encoding, items, is_wanted)
                 names, values = _read(rows, domains[name])
             except UserError as error:
                 raise UserError(f"{where}: {error}") from error
@@ -107,39 +117,25 @@ def _with_values(domain: Domain, values: Features) -> Domain:
     return replace(domain, items=tuple(items))
 
 
-def _rows_of(source: Source, encoding: str | None) -> tuple[Rows, str]:
-    """The table's cells, and any note on its encoding. A frame's index is the items, unless it is whole numbers."""
-    if isinstance(source, pd.DataFrame):
-        frame = source if pd.api.types.is_integer_dtype(source.index) else source.reset_index()
-        return [
-            [str(cell) for cell in row] for row in (frame.columns, *frame.to_numpy(dtype=object).tolist())
-        ], ""
-    data = read_bytes(Path(source).expanduser())
-    if _WORD_VECTORS.match(data):
-        # Their words include commas and quotes, so they are no CSV. Those programs write UTF-8.
-        return [line.split() for line in data.decode("utf-8-sig", "replace").split("\n")], ""
-    table = parse_table(data, encoding)
-    return table.rows, table.note
-
-
 def _read(rows: Rows, domain: Domain) -> tuple[list[str], Features]:
     """The features' names, and their values in the domain's order. Rows of other items are passed over."""
-    margin = min((next(i for i, cell in enumerate(row) if cell) for row in rows if any(row)), default=0)
-    lines = [(number, _trimmed(row[margin:])) for number, row in enumerate(rows, 1) if any(row)]
+    lines = [(number, _trimmed(row)) for number, row in enumerate(without_margin(rows), 1) if any(row)]
     found, first = _lines_by_item(lines, domain)
     if missing := [item.id for row, item in enumerate(domain.items) if row not in found]:
-        named = missing[:_MOST_NAMED]
-        if len(missing) > _MOST_NAMED:
-            named.append(f"{len(missing) - _MOST_NAMED} more")
+        cure = "Give each a row, with the item in the first column and numbers in the rest."
+        if lines and all(map(is_number, " ".join(lines[-1][1]).split())):
+            cure += (
+                f" If it holds numbers alone, list its rows' items with --feature-items {domain.name}=FILE."
+            )
         raise UserError(
-            f"It lacks {len(missing):,} of the {count(len(domain.items), 'item')} of {domain.name}: {listed(named)}. "
-            "Give each a row, with the item in the first column and numbers in the rest."
+            f"It lacks {len(missing):,} of the {count(len(domain.items), 'item')} of {domain.name}: "
+            f"{some_of(missing)}. {cure}"
         )
     width = max(len(cells) for own in found.values() for _, cells in own) - 1
     if not 1 <= width <= MAX_FEATURES:
         raise UserError(f"It has {width:,} columns after the items. Give from 1 to {MAX_FEATURES:,}.")
     above = [cells for number, cells in lines if number < first and len(cells) == width + 1]
-    is_header = above and not all(map(_is_number, above[0][1:]))
+    is_header = above and not all(map(is_number, above[0][1:]))
     names = above[0][1:] if is_header else [f"column{index}" for index in range(2, width + 2)]
     values = np.empty((len(domain.items), width))
     for row, ((number, cells), *others) in found.items():
@@ -163,18 +159,24 @@ def _lines_by_item(
     loose: dict[int, list[tuple[int, list[str]]]] = {}
     for number, cells in lines:
         name = from_text(cells[0])
-        spellings = [name, name.casefold()]
-        if domain.kind == "image":
-            file = name.replace("\\", "/").rpartition("/")[2]
-            spellings += [
-                each for part in (file, file.rpartition(".")[0]) for each in (part, part.casefold())
-            ]
-        row = next((rows[each] for each in spellings if each in rows), None)
+        row = _row_of(name, rows, domain)
         # A heading such as "word" may be an item too.
-        if row is not None and (len(cells) == 1 or any(map(_is_number, cells[1:])) or exact or loose):
+        if row is not None and (len(cells) == 1 or any(map(is_number, cells[1:])) or exact or loose):
             (exact if name == domain.items[row].id else loose).setdefault(row, []).append((number, cells))
     found = loose | exact
     return found, min((own[0][0] for own in found.values()), default=0)
+
+
+def _row_of(name: str, rows: Mapping[str, int], domain: Domain) -> int | None:
+    """The row of the item that a table calls this. `rows` is from `item_rows`."""
+    spellings = [name]
+    if domain.kind == "image":
+        spellings += [each for end in path_endings(name) for each in (end, end.rpartition(".")[0])]
+    return next((rows[each] for text in spellings for each in (text, text.casefold()) if each in rows), None)
+
+
+def _is_item(name: str, rows: Mapping[str, int], domain: Domain) -> bool:
+    return _row_of(from_text(name), rows, domain) is not None
 
 
 def _require_one_decimal_mark(lines: Iterable[tuple[int, list[str]]]) -> None:
@@ -193,14 +195,6 @@ def _trimmed(row: list[str]) -> list[str]:
     while end > 1 and not row[end - 1]:
         end -= 1
     return row[:end]
-
-
-def _is_number(cell: str) -> bool:
-    try:
-        parse_number(cell)
-    except ValueError:
-        return False
-    return True
 
 
 def _numbers(number: int, cells: Sequence[str], names: Sequence[str]) -> list[float]:

@@ -4,6 +4,7 @@ Each writer takes a folder and {id: trials}. A trial is (word, status, right key
 """
 
 import csv
+import gzip
 
 
 def _save(path, rows, encoding="utf-8", **dialect):
@@ -48,6 +49,8 @@ def pavlovia(folder, people):
         ]
         table = [[*header, "key_resp.rt", "participant", "OS"], *([*row, who, "Win32"] for row in rows)]
         _save(folder / f"{who}_sorting_2024-05-01_10h00.00.000.csv", table, "utf-8-sig", lineterminator="\n")
+        events = gzip.compress(b"10:00:01.500\tDATA\t1.5\tKeydown: space\n")
+        (folder / f"{who}_sorting_2024-05-01_10h00.00.000.log.gz").write_bytes(events)
 
 
 def gorilla(folder, people):
@@ -106,7 +109,8 @@ def eprime(folder, people):
         "Subject",
         "Session",
         "Block",
-        "Procedure",
+        "Procedure[Block]",
+        "Procedure[Trial]",
         "Probe.CRESP",
         "Probe.RESP",
         "Probe.RT",
@@ -115,5 +119,5 @@ def eprime(folder, people):
     for who, trials in people.items():
         own = [["StudyProc", "NULL", "NULL", "NULL"] for _ in trials]
         own += [["TestProc", right, key, 650 if key else 0] for _, _, right, key in trials]
-        rows += [["sorting", who, 1, block, *row] for block, row in enumerate(own, 1)]
+        rows += [["sorting", who, 1, block, "BlockProc", *row] for block, row in enumerate(own, 1)]
     _save(folder / "merged.txt", [[r"C:\Lab\sorting, all.emrg3"], header, *rows], "utf-16", delimiter="\t")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from analysis.reading.blocks import as_logged
+from analysis.reading.discover import EVENT_LOG
 from analysis.reading.options import ColumnMap
 from analysis.reading.problems import Problems
 from analysis.reading.session_data import Table
@@ -43,7 +44,10 @@ def scored(path, options=""):
         given.setdefault(name, []).append(value)
     repeated = (given.get(f"--{name}") for name in ("column", "constant", "code", "where", "ignore"))
     batch = read(
-        [path], column_map(*repeated, *(given.get(name, [None])[0] for name in ("--rt-unit", "--encoding")))
+        [path],
+        column_map(
+            *repeated, *(given.get(name, [None])[0] for name in ("--rt-unit", "--encoding", "--headings"))
+        ),
     )
     people, test = score(batch)
     return people.assign(rt=test.groupby("session").rt.median()), list(batch.problems.table().reason)
@@ -79,7 +83,12 @@ def test_the_manuals_recipe_scores_the_runners_files_and_names_a_missed_answer(t
     ]
     assert list(people.test_error.fillna(-1)) == [0.25 if runner == "pavlovia" else -1] * 2
     assert re.fullmatch(r"Participant 103: row \d+ has no response\.", reasons[0])
-    assert reasons[1:] == ["Read as utf-16."] * (runner == "eprime")
+    assert reasons[1:] == {"eprime": ["Read as utf-16."], "pavlovia": [EVENT_LOG] * 3}.get(runner, [])
+
+
+def test_a_heading_that_e_prime_has_at_two_levels_is_offered_at_both(tmp_path):
+    with pytest.raises(UserError, match=r"each level: Procedure\[Block\] and Procedure\[Trial\]"):
+        scored(export_of("eprime", tmp_path / "in"), RECIPES["eprime"].replace("[Trial]", ""))
 
 
 def test_analyze_and_export_take_a_recipe_and_show_the_encoding(tmp_path):
@@ -157,6 +166,7 @@ def test_a_response_that_is_not_one_key_leaves_the_person_out(tmp_path, cell, re
         "--ignore phase",
         "--rt-unit ms",
         "--constant n=4",
+        "--headings a,b",
     ],
 )
 def test_an_option_without_effect_is_reported_once_for_the_batch(tmp_path, option):
