@@ -1,5 +1,6 @@
 """The table of answers: one row a test answer, any number of people. Paper sheets and other software use it."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from statistics import median
@@ -26,6 +27,7 @@ MAX_N = 10_000
 _PER_SECOND = {"s": 1, "ms": 1000}
 # Nobody's median response takes 50 s, or 50 ms.
 _TELLS_THE_UNIT = 50
+_WITH_THOUSANDS = re.compile(r"[1-9]\d?[.,]\d{3}")
 _OTHER_MEANING = "If that column means something else, add --ignore {}."
 
 
@@ -284,9 +286,30 @@ def _seconds(table: Table, answers: list[Answer]) -> tuple[list[float | None], l
             warnings = warnings or [
                 f"{table.where(number)}: the rt {cells['rt']!r} is not a number. The answer is used without it."
             ]
+    if doubtful := _with_thousands_marks(answers, times):
+        number, cells, _ = answers[doubtful[0]]
+        warnings.append(
+            f"{table.where(number)}: the rt {cells['rt']!r} seems to have a mark for thousands. Remove such marks. "
+            "Until then, those answers are used without their times."
+        )
+        for index in doubtful:
+            times[index] = None
     if known := [time for time in times if time is not None]:
         _check_unit(table, median(known))
     return [time and time / _PER_SECOND[unit or "s"] for time in times], warnings
+
+
+def _with_thousands_marks(answers: list[Answer], times: list[float | None]) -> list[int]:
+    """The places of times such as 1,034 that stand among whole milliseconds."""
+    marked = [
+        index for index, each in enumerate(answers) if _WITH_THOUSANDS.fullmatch(each.cells.get("rt", ""))
+    ]
+    if not marked:
+        return []
+    others = [time for index, time in enumerate(times) if time is not None and index not in marked]
+    if others and all(time.is_integer() for time in others) and median(others) >= _TELLS_THE_UNIT:
+        return marked
+    return []
 
 
 def _check_unit(table: Table, typical: float) -> None:

@@ -110,7 +110,7 @@ def _named_array(array: NDArray[Any], items: Sequence[str] | None, is_wanted: Ca
         )
     matrix = array[:, np.newaxis] if array.ndim == 1 else array
     _require_a_row_each(len(matrix), matrix.shape[1], items)
-    for index in np.flatnonzero(~np.isfinite(matrix).all(axis=1)):
+    for index in np.flatnonzero(~np.isfinite(matrix).all(axis=1)).tolist():
         if is_wanted(items[index]):
             raise UserError(f"Row {index + 1} ({items[index]}) has 'nan' or 'inf'. Give it numbers.")
     return [
