@@ -9,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.reading.problems import NothingToScore
-from analysis.writing.files import files_of, report_files, write_report
+from analysis.writing.files import MANUSCRIPT, Written, files_of, report_files, write_report
 from analysis.writing.report import Report
 from analysis.writing.views import FormattedTable, for_terminal
 from experiment.study.results import REPORT
+from plumbing.english import some_of
 from plumbing.errors import UserError, suggest
 
 
@@ -24,7 +25,7 @@ class Results:
         self.simulated = simulated
         self.tables: Mapping[str, pd.DataFrame] = report.tables
         self._report = report
-        self._kept: list[Path] = []
+        self._written = Written({}, [])
         self._inputs = [path.absolute() for path in inputs]
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -44,10 +45,13 @@ class Results:
         return f"<Results of {what}: {', '.join(self.tables)}>"
 
     def write(self, out: str | os.PathLike[str]) -> Path:
-        """Write report.html, manuscript.docx, a CSV for each table and figures/; return the report's path."""
+        """Write report.html, manuscript.docx, a CSV for each table and figures/; return the report's path.
+
+        A document or figure that was changed since it was written is kept, and the new one goes beside it.
+        """
         files = report_files(self._report, self.simulated)
-        self._kept = write_report(Path(out), self._report, self.simulated, files, self._inputs)
-        return Path(out) / REPORT
+        self._written = write_report(Path(out), self._report, self.simulated, files, self._inputs)
+        return self._written.paths[REPORT]
 
 
 @contextmanager
@@ -71,10 +75,15 @@ def writing_failures(out: Path, inputs: Sequence[Path]) -> Iterator[None]:
 
 def summary(results: Results) -> tuple[FormattedTable, Sequence[str]]:
     """The main table and the cautions, for the terminal."""
-    kept = [
-        f"{path} is not of this run. It was kept, as it is an input or was changed." for path in results._kept
-    ]
-    return next(for_terminal(results._report)), [*results._report.cautions, *kept]
+    cautions = list(results._report.cautions)
+    if kept := results._written.kept:
+        cautions.append(f"Not of this run, but kept as an input or because it was changed: {some_of(kept)}")
+    return next(for_terminal(results._report)), cautions
+
+
+def manuscript_path(results: Results) -> Path:
+    """Where `write` put the manuscript."""
+    return results._written.paths[MANUSCRIPT]
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,9 @@ def replace(path: Path, data: bytes, sync: bool = True) -> None:
                 if not tries_left:
                     raise
                 time.sleep(0.02)
-    except OSError:
+    except OSError as error:
         with suppress(OSError):
             draft.unlink()
+        error.filename = str(path)  # Not the draft, which nobody knows and which is gone.
+        del error.filename2
         raise

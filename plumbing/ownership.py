@@ -1,14 +1,16 @@
 """The record of which files we wrote into a folder, so that nobody else's file is ever replaced or deleted."""
 
+import errno
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from plumbing import atomic
+from plumbing.english import some_of
 from plumbing.errors import UserError
 
 RECORD = ".rademacher-files.json"
@@ -21,12 +23,19 @@ class ForeignFiles(UserError):
         self.paths = paths
         super().__init__(
             "Nothing was written, as it would replace what this program did not write, or what was changed "
-            f"since: {', '.join(map(str, paths))}. Move or delete that, or choose another folder."
+            f"since: {some_of(paths)}. Move or delete that, or choose another folder."
         )
 
 
+class FileInUse(UserError):
+    """A file that is to be replaced cannot be read or replaced, most often because another program has it open."""
+
+
 def recorded(folder: Path) -> dict[str, str]:
-    """The job that wrote each file, by its name within the folder, whatever has become of the file since."""
+    """The job that wrote each file, by its name within the folder, whatever has become of the file since.
+
+    The file that was written last comes last.
+    """
     return {name: entry["job"] for name, entry in _read(folder).items()}
 
 
@@ -36,6 +45,14 @@ def unchanged(folder: Path) -> dict[str, str]:
     return {
         name: entry["job"] for name, entry in entries.items() if _on_disk(folder / name) in entry["sha256"]
     }
+
+
+def was_changed(folder: Path, name: str) -> bool:
+    """Whether we wrote this file, and it now holds something else. Raises FileInUse if it cannot be read."""
+    entry = _read(folder).get(name)
+    if entry is None or not os.path.lexists(folder / name):
+        return False
+    return _checksum(_content(folder / name)) not in entry["sha256"]
 
 
 def write_files(
@@ -48,11 +65,16 @@ def write_files(
     """Write `files` and delete the `stale` ones; return those of them that were kept, as they are not ours.
 
     Names are relative to the folder, with / between their parts. `adopted` names files that the caller knows
-    to be ours, though they are older than the record. Raises ForeignFiles before anything is changed.
+    to be ours, though they are older than the record. Raises ForeignFiles before anything is changed. If one
+    file cannot be written, the others are put back as they were.
     """
     entries = _read(folder)
-    new = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    present = {name: _on_disk(folder / name) for name in (*files, *stale) if os.path.lexists(folder / name)}
+    new = {name: _checksum(data) for name, data in files.items()}
+    found = [name for name in dict.fromkeys((*files, *stale)) if os.path.lexists(folder / name)]
+    old = {
+        name: _content(folder / name) for name in found if name in files or name in entries or name in adopted
+    }
+    present = {name: _checksum(data) for name, data in old.items()}
     ours = {
         name
         for name in present
@@ -65,7 +87,8 @@ def write_files(
     changing = [name for name in files if present.get(name) != new[name]]
     # On Windows a CSV that is open in Excel cannot be written. Find that out before anything changes.
     for name in ours.intersection(changing):
-        (folder / name).open("ab").close()
+        with _may_be_in_use(folder / name, "written"):
+            (folder / name).open("ab").close()
     folder.mkdir(parents=True, exist_ok=True)
     # Both checksums count meanwhile, so that whatever a kill leaves behind is still known as ours.
     _write(
@@ -73,21 +96,72 @@ def write_files(
         entries
         | {name: {"job": job, "sha256": [new[name], present.get(name) or new[name]]} for name in changing},
     )
-    gone = ours - files.keys()
-    for name in gone:
-        (folder / name).unlink()
-    for name in changing:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        atomic.replace(folder / name, files[name], sync=False)
-    rest = {name: entry for name, entry in entries.items() if name not in gone}
+    gone = [name for name in found if name in ours and name not in files]
+    _change_all(folder, dict.fromkeys(gone) | {name: files[name] for name in changing}, old)
+    rest = {name: entry for name, entry in entries.items() if name not in gone and name not in files}
     _write(folder, rest | {name: {"job": job, "sha256": [new[name]]} for name in files})
-    return [folder / name for name in present if name not in ours and name not in files]
+    return [folder / name for name in found if name not in ours and name not in files]
+
+
+def _change_all(folder: Path, new: Mapping[str, bytes | None], old: Mapping[str, bytes | None]) -> None:
+    """Give all the files their new content, or leave all with their old. None stands for no file."""
+    done: list[str] = []
+    try:
+        for name, data in new.items():
+            with _may_be_in_use(folder / name, "replaced"):
+                _change(folder / name, data)
+            done.append(name)
+    except (OSError, FileInUse) as error:
+        left = []
+        for name in done:
+            try:
+                _change(folder / name, old.get(name))
+            except OSError:
+                left.append(name)
+        if left:
+            raise UserError(
+                f"{error} Until this is run again, {folder} is a mixture of two runs: only {some_of(left)} "
+                "could be brought up to date."
+            ) from error
+        raise
+
+
+def _change(path: Path, data: bytes | None) -> None:
+    if data is None:
+        path.unlink()
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        atomic.replace(path, data, sync=False)
+
+
+@contextmanager
+def _may_be_in_use(path: Path, verb: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.ENOSPC or not os.path.exists(path):
+            raise
+        raise FileInUse(
+            f"{path} cannot be {verb} ({error.strerror or error}). Close it if it is open in another program, "
+            "or else check its permissions, and try again."
+        ) from error
+
+
+def _content(path: Path) -> bytes | None:
+    """None for a link or a folder, which we never write. Raises FileInUse if the file cannot be read."""
+    if path.is_symlink() or path.is_dir():
+        return None
+    with _may_be_in_use(path, "read"):
+        return path.read_bytes()
+
+
+def _checksum(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.sha256(data).hexdigest()
 
 
 def _on_disk(path: Path) -> str | None:
-    with suppress(OSError):
-        if not path.is_symlink():
-            return hashlib.sha256(path.read_bytes()).hexdigest()
+    with suppress(OSError, FileInUse):
+        return _checksum(_content(path))
     return None
 
 

@@ -31,8 +31,15 @@ PACKAGES = ("rademacher", "analysis", "experiment", "stimuli", "plumbing")
 
 UV = "uv==0.13.15"
 UV_FOLDER = ROOT / ".uv"
-# The system's certificates, since universities often put their own between a lab and the internet.
-UV_ENVIRONMENT = {"UV_SYSTEM_CERTS": "1"}
+UV_ENVIRONMENT = {
+    # The system's certificates, since universities often put their own between a lab and the internet.
+    "UV_SYSTEM_CERTS": "1",
+    # Not in the installer's home, which the lab's other accounts cannot read.
+    "UV_PYTHON_INSTALL_DIR": str(UV_FOLDER / "python"),
+}
+if sys.platform == "win32":
+    # OneDrive refuses hard links into uv's cache, and a linked file keeps that cache's permissions.
+    UV_ENVIRONMENT["UV_LINK_MODE"] = "copy"
 # pip only fills .uv, so its warning to root does not apply. An old pip would refuse this as an option.
 QUIET_ENVIRONMENT = {"DEBIAN_FRONTEND": "noninteractive", "PIP_ROOT_USER_ACTION": "ignore"}
 

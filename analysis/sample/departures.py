@@ -16,7 +16,7 @@ from analysis.sample.series import arm, without_arm
 from experiment.paradigms.analysis_plan import AnalysisPlan
 from experiment.paradigms.settings import Quota
 from experiment.study import versions
-from plumbing.english import count, listed, some_of
+from plumbing.english import count, listed, printable, some_of
 
 NO_PLAN = "No analysis plan was found with these data."
 
@@ -41,7 +41,7 @@ def departures(
         if registered and not batch.simulated:
             found += _of_sessions(batch, registered)
         file = plan.study / registered.document if registered else plan.file
-        rows += [{"topic": each.topic, "reason": each.reason, "file": str(file)} for each in found]
+        rows += [{"topic": each.topic, "reason": each.reason, "file": printable(file)} for each in found]
     return pd.DataFrame(rows, columns=["topic", "reason", "file"]).drop_duplicates(["topic", "reason"])
 
 

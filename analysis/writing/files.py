@@ -2,16 +2,20 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from analysis.sample.series import with_arm_column
+from analysis.writing.beside import latest_name, names_to_write, usual_name
 from analysis.writing.figures import render
 from analysis.writing.page import SIDE_PAGES, render_page, with_new_links
 from analysis.writing.report import Plot, Report
 from experiment.study.results import OF_ANALYZE, OF_OTHER_COMMANDS, REPORT, result_files
 from plumbing import ownership
+from plumbing.english import some_of
 from plumbing.errors import UserError
 from plumbing.tables import as_text
 
@@ -45,14 +49,27 @@ def report_files(report: Report, simulated: bool) -> dict[str, bytes]:
     return files | {MANUSCRIPT: word_document(report, simulated, files)}
 
 
+class Written(NamedTuple):
+    """What became of a results folder."""
+
+    paths: dict[str, Path]
+    """Where each file went, by its usual name."""
+    kept: list[Path]
+    """The former run's files that are still there, because they are inputs or were changed."""
+
+
 def write_report(
     out: Path, report: Report, simulated: bool, files: Mapping[str, bytes], inputs: Sequence[Path]
-) -> list[Path]:
-    """Write report.html and these files in place of `analyze`'s former ones; return the former ones that were kept."""
-    page = render_page(report, simulated, files, _side_pages_in(out))
+) -> Written:
+    """Write report.html and these files in place of `analyze`'s former ones."""
+    names = names_to_write(out, [REPORT, *files])
+    page = render_page(_with_caution(report, names), simulated, files, _side_pages_in(out))
+    # The page goes last, so that it is new only if all the rest is.
+    files = {**files, REPORT: page.encode("utf-8", "replace")}
     known = ownership.recorded(out) | result_files(out)
     former = [out / name for name, job in known.items() if job == OF_ANALYZE]
-    return save(out, {REPORT: page.encode("utf-8", "replace"), **files}, former, inputs, OF_ANALYZE)
+    kept = save(out, {names[name]: data for name, data in files.items()}, former, inputs, OF_ANALYZE)
+    return Written({usual: out / name for usual, name in names.items()}, kept)
 
 
 def write_side_page(out: Path, name: str, report: Report, simulated: bool, stale: Iterable[str] = ()) -> Path:
@@ -63,16 +80,28 @@ def write_side_page(out: Path, name: str, report: Report, simulated: bool, stale
     filled = {key: with_arm_column(table) for key, table in report.tables.items() if len(table)}
     files = files_of(filled, report.plots, simulated)
     page = f"{name}.html"
-    files[page] = render_page(report, simulated, files).encode("utf-8", "replace")
-    save(out, files, [out / each for each in (*stale, *(f"{key}.csv" for key in report.tables))])
-    if job := ownership.unchanged(out).get(REPORT):
-        linked = with_new_links((out / REPORT).read_bytes().decode("utf-8"), _side_pages_in(out))
-        save(out, {REPORT: linked.encode("utf-8")}, [], job=job)
-    return out / page
+    names = names_to_write(out, [page, *files])
+    files[page] = render_page(_with_caution(report, names), simulated, files).encode("utf-8", "replace")
+    former = [*stale, *(f"{key}.csv" for key in report.tables)]
+    former += [each for each in ownership.recorded(out) if usual_name(each) in (*former, *files)]
+    save(out, {names[each]: data for each, data in files.items()}, [out / each for each in former])
+    main = latest_name(out, REPORT)
+    if job := ownership.unchanged(out).get(main):
+        linked = with_new_links((out / main).read_bytes().decode("utf-8"), _side_pages_in(out))
+        save(out, {main: linked.encode("utf-8")}, [], job=job)
+    return out / names[page]
+
+
+def _with_caution(report: Report, names: Mapping[str, str]) -> Report:
+    """The report, which says so if any of its files goes beside a changed one."""
+    if not (moved := [name for usual, name in names.items() if name != usual]):
+        return report
+    caution = f"Files of an earlier run were changed, and so were kept. This run wrote {some_of(moved)} beside them."
+    return replace(report, cautions=[*report.cautions, caution])
 
 
 def _side_pages_in(out: Path) -> list[str]:
-    return [name for name in SIDE_PAGES if (out / name).is_file()]
+    return [name for name in (latest_name(out, usual) for usual in SIDE_PAGES) if (out / name).is_file()]
 
 
 def save(
@@ -96,7 +125,7 @@ def save(
     except OSError as error:
         raise UserError(
             f"{error.filename or out} cannot be written ({error.strerror}). "
-            "Close it if it is open in another program, or choose another --out."
+            "Check the folder's permissions and the disk, or choose another --out."
         ) from error
 
 

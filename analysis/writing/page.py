@@ -8,6 +8,7 @@ from importlib.metadata import version
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from analysis.reading.problems import NOTE
+from analysis.writing.beside import usual_name
 from analysis.writing.outline import numbered_tables, outline, runs
 from analysis.writing.report import Report, View
 from analysis.writing.views import show
@@ -54,7 +55,7 @@ def with_new_links(page: str, side_pages: Collection[str]) -> str:
 
 
 def _links(side_pages: Collection[str]) -> str:
-    links = _template("links.html").render(pages={name: SIDE_PAGES[name] for name in side_pages})
+    links = _template("links.html").render(pages={name: SIDE_PAGES[usual_name(name)] for name in side_pages})
     return _LINKS_MARK + links + _LINKS_MARK
 
 

@@ -194,7 +194,7 @@ class Assistant:
             fault = self.display.keyboard_fault()
         except UserError as error:
             fault = str(error)
-        overview.checks[:0] = checks.of_display(self.display)
+        overview.checks[:0] = checks.of_display(self.display, study.settings if study else None)
         if fault or not study:  # Without a study, nobody has chosen a keyboard.
             overview.checks = [check for check in overview.checks if check.subject != "keyboard"]
         if fault:

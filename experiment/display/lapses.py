@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 
 HIDDEN, UNFOCUSED, SUSPENDED = "hidden", "unfocused", "suspended"
+UNHEARD = "unheard"
+"""A press waited in vain for the precise keyboard backend. The rest of that session takes the window's keys."""
 
 SUSPENSION_SECONDS = 2.0
 """A gap this long between two ticks means that the program stood still."""
@@ -29,13 +31,18 @@ class Lapses:
             now = self._clock()
             gap, self._ticked = max(now - self._ticked, 0), now
             for kind in [SUSPENDED] if gap > SUSPENSION_SECONDS else {kind for kind, _ in self._going_on}:
-                self._seconds[kind] = self._seconds.get(kind, 0) + gap
+                self.add(kind, gap)
 
     def set(self, kind: str, going_on: bool, cause: str = "") -> None:
         """Say that a lapse has begun, or ended. One with several causes lasts until the last has ended."""
         with self._lock:
             self.tick()
             (self._going_on.add if going_on else self._going_on.discard)((kind, cause))
+
+    def add(self, kind: str, seconds: float) -> None:
+        """Count a lapse that was noticed only at its end."""
+        with self._lock:
+            self._seconds[kind] = self._seconds.get(kind, 0) + seconds
 
     def take(self) -> dict[str, float]:
         """The seconds of each kind since the last call."""

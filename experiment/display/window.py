@@ -14,24 +14,29 @@ from typing import Any
 
 from psychopy import logging, prefs, visual
 
-from experiment.display import monitors, realtime
+from experiment.display import monitors, realtime, screen_saver
 from experiment.display.base import Display, Stopped
 from experiment.display.canvas import Canvas
 from experiment.display.events import Event, Key
+from experiment.display.hearing import Hearing
 from experiment.display.keyboard import PreciseKeyboard
-from experiment.display.lapses import Lapses
+from experiment.display.lapses import UNHEARD, Lapses
 from experiment.display.pictures import keep_in_memory
 from experiment.display.scene import PAPER, Scene
 from experiment.display.typesetter import Typesetter
 from experiment.display.watch import watching
 from experiment.display.window_input import WindowInput
+from plumbing.english import capitalized
 
 _POLL_SECONDS = 0.001
 _FRAMES_TIMED = 12
-_UNHEARD_SECONDS = 1.0
-_UNHEARD = (
-    "the precise keyboard backend does not hear the keys (on macOS, allow Input Monitoring for the terminal; "
-    'or set keyboard = "window" in study.toml)'
+_DEAF = (
+    "the precise keyboard backend does not hear the keys (if the keyboard was connected after this window opened, "
+    'open it again; on macOS, allow Input Monitoring for the terminal; or set keyboard = "window" in study.toml)'
+)
+_CONNECTED_LATE = (
+    "The precise keyboard backend does not hear the keyboard that was just used, as happens if it was connected "
+    "after this window opened. Close the window and open it again."
 )
 
 
@@ -99,7 +104,8 @@ class WindowDisplay(Display):
         self._scene: Scene = ()
         self._stale = False
         self._onset = 0.0
-        self._precise, self._heard = precise, self._simulated
+        self._precise = precise
+        self._hearing = Hearing()
         self.show_pointer(False)
         self._flip()
         if not self._simulated:
@@ -161,6 +167,7 @@ class WindowDisplay(Display):
             "frame_ms_max": round(max(self._frames_ms), 3),
             "geometry": asdict(self.geometry) if self.geometry else None,
             "keep_awake": self._keep_awake,
+            **screen_saver.facts(),
             "realtime_patched": self._precise and realtime.was_patched(),
         }
 
@@ -175,7 +182,7 @@ class WindowDisplay(Display):
     def use(self, typesetter: Typesetter, precise: bool) -> None:
         if precise and not self._keyboard:
             self._keyboard = PreciseKeyboard(self._simulated)
-            self._input.first_press = None
+            self._input.take_presses()
         self._precise, self._input.reports_keys = precise, not precise
         if typesetter != self.typesetter:
             self.typesetter = typesetter
@@ -183,7 +190,7 @@ class WindowDisplay(Display):
 
     @contextmanager
     def window_keys(self) -> Iterator[None]:
-        if self.stop_reason == _UNHEARD:
+        if self.stop_reason == _DEAF:
             self.stop_reason = ""
         usual, self._input.reports_keys = self._input.reports_keys, True
         try:
@@ -193,9 +200,11 @@ class WindowDisplay(Display):
 
     def keyboard_fault(self) -> str:
         with self.window_keys():
-            while self._precise and not self._heard and self._input.first_press and not self._is_deaf():
+            while self._precise and self._hearing.waiting:
                 self.next_event(self.now() + _POLL_SECONDS)
-        return f"{_UNHEARD[0].upper()}{_UNHEARD[1:]}." if self._is_deaf() else ""
+        if not (self._precise and self._hearing.missed_last):
+            return ""
+        return _CONNECTED_LATE if self._hearing.ever_heard else f"{capitalized(_DEAF)}."
 
     def take_lapses(self) -> dict[str, float]:
         # Whoever watches a simulated participant is free to look elsewhere.
@@ -221,20 +230,26 @@ class WindowDisplay(Display):
         else:
             self._input.inject(event)
 
-    def _is_deaf(self) -> bool:
-        """Whether the window has had a press that the precise backend should have heard by now."""
-        overdue = _real_time() > (self._input.first_press or math.inf) + _UNHEARD_SECONDS
-        return self._precise and not self._heard and overdue
+    def _instead_of_backend(self, missed: list[Key]) -> list[Key]:
+        """The presses that the precise backend missed. So that the session can go on, the window now gives the keys."""
+        if not self._hearing.ever_heard:
+            self.stop_reason = _DEAF
+            return []
+        self._input.reports_keys = True
+        self._lapses.add(UNHEARD, _real_time() - missed[0].time)
+        return missed
 
     def _poll(self) -> None:
+        began = _real_time()
         presses = self._keyboard.presses() if self._keyboard else []
         events = self._input.poll()
-        self._heard = self._heard or bool(presses)
-        # On Linux the precise backend hears what is typed into any window.
+        of_window = self._input.take_presses()
+        missed = self._hearing.missed(of_window, presses, began) if self._keyboard else []
         if not self._input.reports_keys:
+            # On Linux the precise backend hears what is typed into any window.
             events[:0] = presses if self._input.focused or self._simulated else []
-            if self._is_deaf():
-                self.stop_reason = _UNHEARD
+            if missed:
+                events[:0] = self._instead_of_backend(missed)
         if self._input.closed:
             self.stop_reason = "the window was closed"
         for event in events:

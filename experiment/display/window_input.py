@@ -63,7 +63,7 @@ class WindowInput:
         self.closed = False
         self.exposed = False
         self.focused = True
-        self.first_press: float | None = None
+        self._presses: list[Key] = []
         self._place_of_key = watch_places(handle)
         self._cocoa: Any = import_module("experiment.display.cocoa") if sys.platform == "darwin" else None
         if self._cocoa:
@@ -79,6 +79,11 @@ class WindowInput:
         self._release_early()
         events, self._events = self._events, []
         return events
+
+    def take_presses(self) -> list[Key]:
+        """The real presses since the last call, whether or not they were reported as events."""
+        presses, self._presses = self._presses, []
+        return presses
 
     def new_screen(self) -> None:
         """A key that is still down from the last screen types nothing on this one."""
@@ -111,7 +116,8 @@ class WindowInput:
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> None:
         name = name_of(symbol, None if self._injecting else self._place_of_key())
-        if self.reports_keys and (self._listening or symbol == key.ESCAPE):
+        stops_a_pilot = symbol == key.ESCAPE and not self._listening
+        if stops_a_pilot or (self.reports_keys and self._listening):
             self._events.append(Key(self._clock(), name))
         if not self._listening:
             return
@@ -119,7 +125,8 @@ class WindowInput:
         self._pressed, self._held_over = name, False
         self._release_early()
         self.on_activate()
-        self.first_press = self.first_press or self._clock()
+        if not self._injecting:
+            self._presses.append(Key(self._clock(), name))
         if symbol in (key.RETURN, key.NUM_ENTER, key.LINEFEED):
             self._add(Typed(self._clock(), "\n" if modifiers & key.MOD_SHIFT else SUBMIT, name))
         elif symbol in NUMPAD_WITHOUT_NUMLOCK:

@@ -98,10 +98,11 @@ class PacketPrinter:
 
     def print_new(self, allocator: Allocator, count: int, progress: Progress = silent) -> Iterator[Path]:
         """Print the next open slots, and yield each PDF. One whose files cannot all be written is given back."""
-        versions.record(self.study, self.paradigm)
         for done, claim in enumerate(islice(allocator.claims(medium="paper"), count), 1):
             with ExitStack() as unless_finished:
                 unless_finished.callback(self._give_back, claim.session)
+                if done == 1:  # After the claim, which may need the version before this one.
+                    versions.record(self.study, self.paradigm)
                 path = self._issue(self._draw(claim.session, claim.slot, allocator.turn(claim.slot)))
                 unless_finished.pop_all()
             progress("Making sheets", done, count)

@@ -196,6 +196,11 @@ class Settings(Section):
         return any(self.of_arm(arm).keyboard == "precise" for arm in self.arms or [""])
 
     @property
+    def idle_seconds(self) -> float:
+        """The longest that a screen is meant to stand without any input."""
+        return 0.0
+
+    @property
     def conditions(self) -> list[str]:
         return [condition for condition, people in self.design.items() if people]
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from experiment.log import files
 from experiment.paradigms.settings import Quota
+from experiment.roster import turns
 from experiment.roster.roster import HOLDS_SLOT, Attempt, Roster
-from experiment.roster.schedule import Slot, in_order, share, still_needed, turn
+from experiment.roster.schedule import Slot, in_order, share, still_needed
 from experiment.study import machine
 from plumbing import atomic
 from plumbing.errors import UserError
@@ -47,8 +48,7 @@ class Allocator:
 
     def turn(self, slot: Slot) -> int:
         """The slot's turn, by which whatever is counterbalanced is counterbalanced."""
-        settings = self.roster.study.settings
-        return turn(slot, settings.quotas, 1 if self.roster.learner else settings.stations)
+        return turns.turn_of(self.roster, slot)
 
     def open_slots(self, attempts: Sequence[Attempt] | None = None) -> list[tuple[Slot, int]]:
         """This station's open slots in the schedule's order, each with the number that its next attempt will have.
@@ -78,7 +78,9 @@ class Allocator:
             (self.roster.folder / name).mkdir(parents=True, exist_ok=True)
         process = machine.this_process()
         evidence = {} if self.roster.learner else {"schedule": self.roster.study.schedule_seed()}
-        for slot, number in self.open_slots():
+        attempts = self.roster.attempts()
+        turns.record_starts(self.roster, self.station, attempts)
+        for slot, number in self.open_slots(attempts):
             session = new_session_id()
             record = {
                 "session": session,

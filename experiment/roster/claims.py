@@ -19,8 +19,8 @@ from experiment.study.folder import digest
 ClaimStatus = Literal["printed", "running", "done", "stopped", "silent"]
 """What the allocation folder alone tells. A silent session has probably crashed, but may only be asleep."""
 
-# A file's name ends at 255 characters, and on Windows its whole path may. Single conditions keep their released names.
-_LONGEST_NAME, _LONGEST_NAME_OF_BLOCKS = 220, 60
+_LONGEST_NAME = 60
+"""On Windows a whole path ends at 260 characters, and each Cyrillic letter takes six of them here."""
 
 
 class Claimed(NamedTuple):
@@ -34,8 +34,13 @@ class Claimed(NamedTuple):
 
 
 def claim_file(folder: Path, slot: Slot, number: int) -> Path:
-    named = slot._replace(condition=_short_name(slot.condition))
-    return folder / "claims" / f"{quote(str(named), safe='')}.{number}.json"
+    """The claim's path. One that an earlier release made under a long name keeps that name."""
+
+    def named(condition: str) -> Path:
+        return folder / "claims" / f"{quote(str(slot._replace(condition=condition)), safe='')}.{number}.json"
+
+    short, full = named(_short_name(slot.condition)), named(slot.condition)
+    return full if full != short and os.path.exists(full) else short
 
 
 def heartbeat_file(folder: Path, session: str) -> Path:
@@ -69,8 +74,7 @@ def read_claims(folder: Path, known: FileCache, conditions: Iterable[str]) -> It
 
 def _short_name(condition: str) -> str:
     """The condition, or a hash of it if it is too long for a file's name."""
-    longest = _LONGEST_NAME_OF_BLOCKS if "+" in condition else _LONGEST_NAME
-    return condition if len(quote(condition, safe="")) <= longest else digest(condition, 16)
+    return condition if len(quote(condition, safe="")) <= _LONGEST_NAME else digest(condition, 16)
 
 
 def _read_claim(path: Path) -> tuple[Any, ...]:

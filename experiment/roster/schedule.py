@@ -81,8 +81,15 @@ def turn(slot: Slot, design: Mapping[str, int], stations: int) -> int:
 
     So a cycle of orders or keys is even at each station and in all. Each condition starts at another point of it.
     """
-    earlier = sum(share(design, stations, station)[slot.condition] for station in range(1, slot.station))
-    return sorted(design).index(slot.condition) + earlier + slot.number - 1
+    return first_turns(design, stations, slot.station)[slot.condition] + slot.number - 1
+
+
+def first_turns(design: Mapping[str, int], stations: int, station: int) -> dict[str, int]:
+    """The turn of each condition's first slot at this station."""
+    earlier = [share(design, stations, other) for other in range(1, station)]
+    return {
+        name: place + sum(counts[name] for counts in earlier) for place, name in enumerate(sorted(design))
+    }
 
 
 def _slots(counts: Mapping[str, int], station: int) -> Iterator[Slot]:

@@ -21,6 +21,7 @@ from plumbing.errors import UserError
 
 _LEAST_FREE_BYTES = 5_000_000
 _USUAL_FRAME_MS = (2.5, 21.0)
+_USUAL_STUDY_SECONDS = 180.0
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ def of_folder(study: Study, paradigm: Paradigm[Any, Any]) -> Iterator[CheckResul
     )
 
 
-def of_display(display: Display) -> Iterator[CheckResult]:
-    """The checks of the screen and the keyboard backend."""
+def of_display(display: Display, settings: Settings | None = None) -> Iterator[CheckResult]:
+    """The checks of the screen and the keyboard backend, for a study's settings if there is one."""
     facts = display.describe()
     if known := display.geometry:
         measured = f"{known.width_cm:g} cm wide at {known.distance_cm:g} cm (profile {known.profile})"
@@ -63,15 +64,7 @@ def of_display(display: Display) -> Iterator[CheckResult]:
     yield CheckResult(
         "display", "ok", f"{facts['width']}x{facts['height']} on screen {facts['screen']}, {measured}"
     )
-    if facts["keep_awake"]:
-        yield CheckResult("screen saver", "ok", f"held off ({', '.join(facts['keep_awake'])})")
-    else:
-        yield CheckResult(
-            "screen saver",
-            "warning",
-            "The screen cannot be kept awake, and may go blank while a participant studies. Turn off the screen "
-            "saver and display sleep in the system's settings.",
-        )
+    yield _of_screen_saver(facts, settings)
     usual, longest = facts["frame_ms_median"], facts["frame_ms_max"]
     if _USUAL_FRAME_MS[0] <= usual <= _USUAL_FRAME_MS[1] and longest < 1.5 * usual:
         yield CheckResult("refresh", "ok", f"{1000 / usual:.0f} Hz")
@@ -132,6 +125,29 @@ def _of_one_arms_keys(
             )
             return CheckResult("response keys", "FAILED", detail)
     return CheckResult("response keys", "ok", "each arrived under its name")
+
+
+def _of_screen_saver(facts: dict[str, Any], settings: Settings | None) -> CheckResult:
+    subject, means = "screen saver", ", ".join(facts["keep_awake"])
+    if not means:
+        detail = (
+            "The screen cannot be kept awake, and may go blank while a participant studies. Turn off the screen "
+            "saver and display sleep in the system's settings."
+        )
+        return CheckResult(subject, "warning", detail)
+    if "saver_seconds" not in facts:
+        return CheckResult(subject, "ok", f"held off ({means})")
+    starts, idle = facts["saver_seconds"], _USUAL_STUDY_SECONDS
+    if settings:
+        idle = max(settings.of_arm(arm).idle_seconds for arm in settings.arms or [""])
+    cure = "This program cannot hold it off. Turn it off in Windows' screen saver settings."
+    if starts is None:
+        return CheckResult(subject, "warning", f"Windows did not say when its screen saver starts. {cure}")
+    if 0 < starts <= idle:
+        detail = f"Windows' screen saver starts after {starts} s, and a study screen lasts {idle:g} s. {cure}"
+        return CheckResult(subject, "warning", detail)
+    saver = f"starts after {starts} s without input" if starts else "is off"
+    return CheckResult(subject, "ok", f"display sleep is prevented ({means}); Windows' screen saver {saver}")
 
 
 def _folder_faults(study: Study) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED
+from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED, UNHEARD
 from experiment.session.human import SessionResult
 from experiment.study.folder import Study
 from plumbing.errors import UserError
@@ -12,6 +12,7 @@ _LAPSES = {
     HIDDEN: "the window was hidden",
     UNFOCUSED: "another window had the keyboard",
     SUSPENDED: "the computer stood still",
+    UNHEARD: "a keyboard that was connected late went unheard",
 }
 
 

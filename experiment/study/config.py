@@ -16,6 +16,7 @@ from tomlkit.exceptions import TOMLKitError
 from experiment.log.files import require_known_format
 from experiment.paradigms import registry
 from experiment.paradigms.settings import Settings
+from plumbing.english import printable
 from plumbing.errors import UserError, suggest
 
 
@@ -69,6 +70,11 @@ def override(settings: Settings, assignments: Sequence[str]) -> Settings:
     """Apply each KEY=VALUE. A key may be dotted; a value is TOML or, where text is wanted, bare text."""
     data = settings.model_dump(mode="json")
     for assignment in assignments:
+        if printable(assignment) != assignment:
+            raise UserError(
+                f"{printable(assignment)} is not UTF-8 text, so study.toml cannot hold it. If it names a file, "
+                "rename that file or its folder."
+            )
         key, equals, text = assignment.partition("=")
         if not equals:
             raise UserError(f"--set {assignment} has no value. Write KEY=VALUE, such as study_seconds=60.")

@@ -119,6 +119,11 @@ class Study:
             for name in self.settings.domains_used()
         }
 
+    def require_readable_materials(self, progress: Progress = silent) -> None:
+        """Raise UserError if a domain's own table or pictures cannot be read. This freezes nothing."""
+        for name in self.settings.domains_used():
+            frozen.require_readable(self.path, name, self.settings.domains[name], progress)
+
     def stimuli_faults(self) -> list[str]:
         """A line for each file of those domains that is missing or differs from its checksum."""
         return [fault for name in self.settings.domains_used() for fault in frozen.verify(self.path, name)]

@@ -96,9 +96,8 @@ def command(
 
     with collector_paused(), terminal.progress() as progress:
         from analysis.analyze import analyze
-        from analysis.results import summary, writing_failures
+        from analysis.results import manuscript_path, summary, writing_failures
         from analysis.sample.join import JOINED
-        from analysis.writing.files import MANUSCRIPT
         from plumbing.english import count
         from plumbing.errors import UserError
 
@@ -135,7 +134,7 @@ def command(
     serious = print_problems(results.problems.itertuples(index=False))
     if notes := len(results.problems) - serious:
         terminal.say(f"problems.csv has {count(notes, 'note')} on what was flagged or passed over.")
-    terminal.say(f"Methods and Results: {out / MANUSCRIPT}")
+    terminal.say(f"Methods and Results: {manuscript_path(results)}")
     terminal.say(f"Report: {report}")
     if strict and serious:
         raise UserError(f"--strict: {out / 'problems.csv'} lists {serious} to correct or remove.")

@@ -64,7 +64,7 @@ def command(
         with open_window(typesetter, windowed, screen, settings.needs_precise_keyboard) as display:
             if measured or monitor:
                 display.measure(monitor or (measured[0], measured[1]))
-            results += checks.of_display(display)
+            results += checks.of_display(display, opened.settings if opened else None)
             if opened and ready:
                 results += checks.of_screens(opened, paradigm, display, number)
             results.append(checks.of_keys(settings, display, name_screen if follow else None))

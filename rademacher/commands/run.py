@@ -79,7 +79,8 @@ def command(
         if not confirm("Go on with the changed study?", unattended=True):
             raise typer.Exit(1)
     with open_window(opened.typesetter, windowed, screen, opened.settings.needs_precise_keyboard) as display:
-        _warn_or_refuse((*checks.of_display(display), *checks.of_screens(opened, paradigm, display, number)))
+        _warn_or_refuse(checks.of_display(display, opened.settings))
+        _warn_or_refuse(checks.of_screens(opened, paradigm, display, number))
         result = session.run(display, name_screen if follow else None)
     tell(*messages.after_session(opened, result, rehearsal), *messages.unsaved_files(result))
     if result.outcome.status == "stopped" or (result.log is None and not result.withdrawal):

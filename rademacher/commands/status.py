@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from rademacher.options import StudyPath
-from rademacher.terminal import say, table, tell
+from rademacher.terminal import progress, say, table, tell
 
 
 def command(
@@ -20,7 +20,8 @@ def command(
     from experiment.session.status import study_status
     from experiment.study.folder import Study
 
-    status = study_status(Study.open(study), with_schedule=schedule)
+    opened = Study.open(study)
+    status = study_status(opened, with_schedule=schedule)
     tell(*status.before)
     table(
         "People",
@@ -32,3 +33,5 @@ def command(
         table("Sessions", ("participant", "session", "condition", "state"), status.sessions)
     elif not status.counts["all"]["remaining"]:
         say("The design is full. To run more people, raise the numbers under [design] in study.toml.")
+    with progress() as report:
+        opened.require_readable_materials(report)

@@ -52,13 +52,15 @@ def command(
 def _write(domain: "Domain", out: Path) -> list[Path]:
     from experiment.display.fonts import DEFAULT_FONT
     from plumbing import ownership
+    from plumbing.file_names import portable
     from stimuli.catalogue import contact_sheets, item_list
 
+    stem = portable(domain.name)
     # With the byte order mark, Excel reads accents rightly.
-    files = {f"{domain.name}.csv": item_list(domain).encode("utf-8-sig")}
+    files = {f"{stem}.csv": item_list(domain).encode("utf-8-sig")}
     for page, sheet in enumerate(contact_sheets(domain, DEFAULT_FONT), start=1):
         sheet.save(png := io.BytesIO(), "PNG")
-        files[f"{domain.name}.png" if page == 1 else f"{domain.name}.{page}.png"] = png.getvalue()
+        files[f"{stem}.png" if page == 1 else f"{stem}.{page}.png"] = png.getvalue()
     # Release 1.0.0 kept no record of its files, but the study's own folder for them held nothing else.
     ownership.write_files(out, files, adopted=files if out.parts[-2:] == ("results", "stimuli") else ())
     return [out / name for name in files]

@@ -3,16 +3,19 @@
 Opening one is on the way to a session's first screen, so this module imports nothing heavy.
 """
 
+import os
 import re
+import tempfile
 from pathlib import Path
 from typing import Any
 
 from plumbing.errors import UserError
+from plumbing.file_names import portable
 from plumbing.progress import Progress, silent
 from stimuli.domain import Domain
 from stimuli.spec import DomainSpec
 from stimuli.store.documents import RESTORE, DamagedDocument, checksum, read_document
-from stimuli.store.manifest import CURRENT, set_file, to_domain
+from stimuli.store.manifest import CURRENT, pool_file, set_file, to_domain
 
 
 def ensure(study: Path, name: str, spec: DomainSpec, progress: Progress = silent) -> Domain:
@@ -23,13 +26,27 @@ def ensure(study: Path, name: str, spec: DomainSpec, progress: Progress = silent
         from stimuli.store.freeze import freeze
 
         manifest = freeze(study, folder, spec, progress)
-    return to_domain(folder, manifest)
+    return to_domain(name, folder, manifest)
+
+
+def require_readable(study: Path, name: str, spec: DomainSpec, progress: Progress = silent) -> None:
+    """Raise the UserError that `ensure` would about a lab's own materials, without changing the study."""
+    folder = _folder(study, name)
+    manifest = read_document(folder / CURRENT)
+    if (manifest and manifest["spec"] == spec.settings()) or (folder / pool_file(spec)).exists():
+        return
+    from stimuli.store.freeze import freeze
+    from stimuli.store.sources import BUILT_IN
+
+    if spec.source not in BUILT_IN:
+        with tempfile.TemporaryDirectory() as scratch:
+            freeze(study, Path(scratch, folder.name), spec, progress)
 
 
 def load(study: Path, name: str, stimulus_set: str | None = None) -> Domain:
     """The domain as last frozen, or an earlier stimulus set of it."""
     folder = _folder(study, name)
-    return to_domain(folder, _manifest(folder, stimulus_set))
+    return to_domain(name, folder, _manifest(folder, stimulus_set))
 
 
 def verify(study: Path, name: str) -> list[str]:
@@ -42,13 +59,15 @@ def verify(study: Path, name: str) -> list[str]:
             faults[file] = _document_fault(folder / file)
         for file, expected in manifest["files"].items():
             faults[file] = _file_fault(folder / file, expected)
-    return [f"stimuli/{name}/{file} {fault}" for file, fault in faults.items() if fault]
+    return [f"stimuli/{folder.name}/{file} {fault}" for file, fault in faults.items() if fault]
 
 
 def _folder(study: Path, name: str) -> Path:
     if not re.fullmatch(r"\w[\w-]*", name):
         raise UserError(f"{name!r} cannot name a domain. Use only letters, digits, - and _.")
-    return study.absolute() / "stimuli" / name
+    # Release 1 used any name as it was.
+    released = study.absolute() / "stimuli" / name
+    return released if os.path.isdir(released) else released.with_name(portable(name))
 
 
 def _manifest(folder: Path, stimulus_set: str | None) -> dict[str, Any]:

@@ -48,10 +48,10 @@ def describe(spec: DomainSpec, pool: Pool, chosen: Pool) -> dict[str, Any]:
     }
 
 
-def to_domain(folder: Path, manifest: dict[str, Any]) -> Domain:
+def to_domain(name: str, folder: Path, manifest: dict[str, Any]) -> Domain:
     """The domain that a manifest describes."""
     return Domain(
-        name=folder.name,
+        name=name,
         kind=manifest["kind"],
         stimulus_set=manifest["stimulus_set"],
         items=tuple(

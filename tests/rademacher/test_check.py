@@ -1,9 +1,13 @@
+import ctypes
 import json
 import os
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from experiment.display import screen_saver
 from experiment.display.events import Key
 from experiment.display.geometry import Geometry
 from experiment.display.virtual import VirtualDisplay
@@ -170,6 +174,37 @@ def test_a_screen_that_cannot_be_kept_awake_is_a_warning(monkeypatch):
     }
     monkeypatch.setattr(Screen, "describe", lambda self: facts | {"keep_awake": []})
     assert list(failures(checks.of_display(Screen(None)))) == ["screen saver"]
+
+
+@pytest.mark.parametrize(
+    ("is_on", "seconds", "level"), [(1, 240, "warning"), (1, 600, "ok"), (0, 60, "ok"), (None, 0, "warning")]
+)
+def test_windows_screen_saver_is_not_said_to_be_held_off_and_must_outlast_every_arms_study_screen(
+    tmp_path, monkeypatch, is_on, seconds, level
+):
+    def system_parameters(what, unused, answer, flags):
+        answer._obj.value = {0x10: is_on or 0, 0x0E: seconds}[what]
+        return is_on is not None
+
+    study = make_study(tmp_path / "s", {"word/noise/5": 1}, "arms={short={}, long={study_seconds=300}}")
+    facts = {
+        "width": 1,
+        "height": 1,
+        "screen": 0,
+        "keyboard": "ptb",
+        "frame_ms_median": 16,
+        "frame_ms_max": 17,
+    }
+    with monkeypatch.context() as patch:
+        windows = SimpleNamespace(user32=SimpleNamespace(SystemParametersInfoW=system_parameters))
+        patch.setattr(ctypes, "windll", windows, raising=False)
+        patch.setattr(sys, "platform", "win32")
+        facts |= {"keep_awake": ["SetThreadExecutionState"], **screen_saver.facts()}
+    monkeypatch.setattr(Screen, "describe", lambda self: facts)
+    (saver,) = (
+        each for each in checks.of_display(Screen(None), study.settings) if each.subject == "screen saver"
+    )
+    assert saver.level == level and "held off" not in saver.detail
 
 
 def test_check_cautions_a_word_study_until_it_has_a_content_notice(tmp_path):

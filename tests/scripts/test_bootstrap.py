@@ -1,7 +1,9 @@
 import os
 import re
+import runpy
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 import tomlkit
@@ -60,3 +62,12 @@ def test_every_dependency_is_pinned():
     }
     lines = (bootstrap.ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
     assert wanted <= {line.partition("==")[0] for line in lines}
+
+
+@pytest.mark.parametrize(("system", "link_mode"), [("win32", "copy"), ("linux", None)])
+def test_uv_copies_on_windows_and_keeps_a_fetched_python_in_the_checkout(monkeypatch, system, link_mode):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", system)
+        environment = runpy.run_path(bootstrap.__file__)["UV_ENVIRONMENT"]
+    assert environment.get("UV_LINK_MODE") == link_mode
+    assert bootstrap.ROOT in Path(environment["UV_PYTHON_INSTALL_DIR"]).parents

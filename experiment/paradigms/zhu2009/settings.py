@@ -134,6 +134,10 @@ class Zhu2009Settings(Settings):
         return list(dict.fromkeys(block for name in self.conditions for block in blocks_of(name)))
 
     @property
+    def idle_seconds(self) -> float:
+        return self.study_seconds
+
+    @property
     def has_blocks(self) -> bool:
         return any("+" in name for name in self.conditions)
 

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from experiment.assistant.launchers import launcher
-from tests.lab import rademacher
+from experiment.assistant.launchers import launcher, write_launchers
+from tests.lab import make_study, rademacher
 
 AWKWARD = "Gedächtnis & Co's 100% $HOME `x` (2)"
 
@@ -70,3 +70,34 @@ def test_init_writes_one_for_each_system_and_rewriting_spares_the_others_and_the
     assert rademacher("launchers", study).status == 1 and ours.read_text() == "the lab's own"
     assert rademacher("launchers", study, "--into", tmp_path / "desk").status == 0
     assert str(study) in next((tmp_path / "desk").glob("new *")).read_text(encoding="utf-8")
+
+
+def test_studies_of_one_name_get_a_launcher_each_and_keep_it(tmp_path):
+    folders = [tmp_path / AWKWARD / each / "study" for each in ("2025", "2026", "old/2026")]
+    desk = tmp_path / "desk"
+    for folder in folders:
+        make_study(folder, {"word/noise/5": 1})
+    written = [write_launchers(folder, desk) for folder in folders]
+    before = [path.read_bytes() for path in written]
+    assert [path.name.partition(" (")[0] for path in written] == ["study", "study in 2026", "study 2"]
+    written[0].unlink()
+    assert [write_launchers(folder, desk) for folder in folders[::-1]] == written[::-1]
+    assert [path.read_bytes() for path in written] == before
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs cmd")
+@pytest.mark.parametrize(("status", "stays"), [(0, False), (1, True), (-1073741819, True)])
+def test_the_windows_terminal_stays_open_after_any_failure_even_a_crash(tmp_path, status, stays):
+    command = [sys.executable, "-c", f"import os; os._exit({status})"]
+    (script := tmp_path / "go.bat").write_bytes(launcher("win32", command, tmp_path, True).encode())
+    ran = subprocess.run([script], stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    assert (b"See above" in ran.stdout) == stays
+
+
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("gio"), reason="needs Linux with gio")
+def test_a_desktop_passes_on_a_study_whose_path_is_not_utf8(tmp_path, report):
+    study = tmp_path / os.fsdecode(b"Ged\xe4chtnis")
+    entry = launcher("linux", report[0], study, True).replace("Terminal=true", "Terminal=false")
+    (tmp_path / "go.desktop").write_text(entry, encoding="utf-8")
+    subprocess.run(["gio", "launch", tmp_path / "go.desktop"], stdin=subprocess.DEVNULL, check=True)
+    assert report[1]() == [str(study)]
