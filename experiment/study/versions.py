@@ -10,6 +10,7 @@ from experiment.paradigms.base import Paradigm
 from experiment.study import config
 from experiment.study.folder import Study, digest
 from plumbing import atomic
+from plumbing.english import some_of
 from plumbing.errors import UserError
 
 _OURS = re.compile(r"\d+-[0-9a-f]+")
@@ -40,7 +41,7 @@ def notice(study: Study, paradigm: Paradigm[Any, Any]) -> str:
         consequence = "This affects results, so earlier and later sessions will be analyzed apart."
     else:
         consequence = "Earlier and later sessions can still be pooled."
-    return f"The study has changed since the last participant: {'; '.join(changed)}. {consequence}"
+    return f"The study has changed since the last participant: {some_of(changed)}. {consequence}"
 
 
 def record(study: Study, paradigm: Paradigm[Any, Any]) -> None:

@@ -68,6 +68,7 @@ def test_every_command_works_in_a_folder_whose_name_is_not_utf8(tmp_path):
     for number in range(3):
         sit(Study.open(folder), f"P{number}")
     (folder / "sessions" / os.fsdecode(b"\xe4.csv")).write_text("a,b\n1,2\n")
+    (scores := folder.parent / os.fsdecode(b"\xe4.csv")).write_text("participant,iq\nP1,90\nP2,110\n")
     for command, *options in (
         ("preregister",),
         ("pilot",),
@@ -77,7 +78,8 @@ def test_every_command_works_in_a_folder_whose_name_is_not_utf8(tmp_path):
         ("sheets", "--slots", 1),
         ("exclude", "P0", "--reason", "noise"),
         ("status", "--sessions"),
-        ("analyze",),
+        ("analyze", "--join", scores, "--covariate", "iq"),
+        ("analyze", "--complexity", folder / "results" / "complexity.csv", "--out", folder.parent / "again"),
         ("power",),
         ("models", "--replicates", 20, "--recoveries", 2, "--jobs", 1),
         ("export", "--bids", folder.parent / "shared"),

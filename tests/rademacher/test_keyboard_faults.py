@@ -16,7 +16,9 @@ def to_filler(workstation, study):
 
 def end_after_interview(workstation, study):
     workstation.until("suspected_random")
-    return record(only_log(study.logs("human")))["interview"]["rule"]
+    saved = record(only_log(study.logs("human")))
+    assert "unheard_seconds" not in saved, "no way of typing passes for a second keyboard"
+    return saved["interview"]["rule"]
 
 
 @pytest.mark.parametrize("keyboard", ["precise", "window"])
