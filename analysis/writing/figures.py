@@ -84,12 +84,11 @@ def as_files(figure: Figure) -> dict[str, bytes]:
     """The figure, laid out once and saved in both formats. The PNG is compressed while the PDF is drawn."""
     png, pdf, canvas = io.BytesIO(), io.BytesIO(), FigureCanvasAgg(figure)
     figure.set_dpi(_DPI)
-    canvas.draw()
+    canvas.draw()  # type: ignore[no-untyped-call]
     figure.set_layout_engine("none")
+    pixels = np.array(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
     with ThreadPoolExecutor(1) as thread, _fonts_without_layout_tables():
-        saving = thread.submit(
-            matplotlib.image.imsave, png, np.array(canvas.buffer_rgba()), format="png", dpi=_DPI
-        )
+        saving = thread.submit(matplotlib.image.imsave, png, pixels, format="png", dpi=_DPI)
         figure.savefig(pdf, format="pdf", dpi=_DPI, metadata={"CreationDate": None})
         saving.result()
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
