@@ -42,6 +42,8 @@ class TableFile(NamedTuple):
     note: str = ""
     """For text that was not UTF-8: a sentence with its encoding and a few words, so that a wrong guess is seen."""
     hidden: frozenset[str] = frozenset()
+    separator: str = ""
+    """Between the cells of a text file."""
 
     @property
     def rows(self) -> Rows:
@@ -96,7 +98,8 @@ def parse_table(data: bytes, encoding: str | None = None, separator: str | None 
     if data.startswith((ZIP, XLS)):
         return _workbook(data)
     text, note = decode(data, encoding)
-    return TableFile({"": _delimited(text, separator)}, note)
+    rows, separator = _delimited(text, separator)
+    return TableFile({"": rows}, note, separator=separator)
 
 
 def parse_worksheets(data: bytes) -> dict[str, Rows]:
@@ -161,7 +164,7 @@ def _separator(text: str) -> str:
     )
 
 
-def _delimited(text: str, separator: str | None) -> Rows:
+def _delimited(text: str, separator: str | None) -> tuple[Rows, str]:
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
         raise UserError(f"It has more than {MAX_ROWS:,} rows, which is the limit. Split it.")
     if hint := re.match(r'"?sep=([^\r\n"])"?[,;\t ]*(?=[\r\n])', text, re.IGNORECASE):
@@ -182,7 +185,7 @@ def _delimited(text: str, separator: str | None) -> Rows:
         raise UserError(f"Row {len(rows) + 1} cannot be read ({error}). Look for a stray quote.") from error
     if rows.pop() != [_LAST_LINE]:
         raise UserError(f"Row {len(rows) + 1} opens a quote that never closes. Remove it or close it.")
-    return rows
+    return rows, delimiter
 
 
 def _tidy(row: list[str]) -> list[str]:

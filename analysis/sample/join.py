@@ -7,6 +7,8 @@ from pathlib import Path
 from analysis.reading.batch import Batch
 from analysis.sample.fields import FIELD, answered
 from analysis.sample.join_table import JoinTable, Response
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE
 from experiment.roster.id_columns import as_a_spreadsheet_leaves_it
 from experiment.roster.marks import folded, id_key
 from plumbing.english import count, some_of
@@ -38,6 +40,16 @@ def join(batch: Batch, path: Path, id_heading: str | None, named: Collection[str
         f"{JOINED} {some_of(dict.fromkeys(table.id_headings))}, which has the ids of {len(matched):,} of the "
         f"{count(ids.nunique(), 'participant')}.",
     )
+    if refusers := [
+        row.participant
+        for own in matched.values()
+        for row in own
+        if data_use.of_typed(row.cells.get(DATA_USE, "")) == data_use.NO
+    ]:
+        raise UserError(
+            f"In {path}, {DATA_USE} is no for {some_of(refusers)}. Other commands do not read that file, so run "
+            "`rademacher withdraw` for each of them first."
+        )
     known = answered(batch.sessions)
     for name, values in _values(_finished(matched, batch, path), batch, path).items():
         column, theirs = known.get(name, FIELD + name), ids.map(values).fillna("").astype(str)

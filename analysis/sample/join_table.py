@@ -56,14 +56,14 @@ class JoinTable:
             else:
                 found = evident_column(survey, ids, self.named, self.path)
             if found:
-                self._add_sheet(survey, name, *found)
+                self._add_sheet(survey, name, table.separator, *found)
         if id_heading and sheets and not self.id_headings:
             names = likeliest_header(next(iter(sheets.values())), lambda names: 0).names
             hint = suggest(heading(id_heading), filter(None, names))
             raise UserError(f"{self.path} has no column headed {id_heading!r}, which --join-id names. {hint}")
         return self
 
-    def _add_sheet(self, survey: Survey, sheet: str, header: Header, id_column: int) -> None:
+    def _add_sheet(self, survey: Survey, sheet: str, separator: str, header: Header, id_column: int) -> None:
         self.id_headings.append(survey.rows[header.number - 1][id_column] or "without a heading")
         body = list(self._body(survey, sheet, header))
         ids = _ids(survey, [row for _, row in body], id_column)
@@ -74,6 +74,8 @@ class JoinTable:
         }
         # A workbook's numbers come with a point, whatever its owner saw.
         marks = {"."} if sheet else decimal_marks(cell for cells in columns.values() for cell in set(cells))
+        if separator == ",":
+            marks -= {","}  # There, a cell such as "1,3" is as likely a list of choices.
         kept = {
             header.names[column]: self._in_one_convention(header.names[column], columns[column], marks)
             for column in self._to_join(survey, header, columns)
@@ -146,6 +148,12 @@ class JoinTable:
                     self.path,
                     f"It has both decimal points and decimal commas, and {name} has {doubtful}, which is read as a "
                     "decimal. If it marks thousands, remove that mark.",
+                )
+            elif doubtful and any(len(cell) == 3 and cell.isdecimal() for cell in cells):
+                self.problems.warning(
+                    self.path,
+                    f"Beside whole numbers in the hundreds, {name} has {doubtful}, which is read as a decimal. If it "
+                    "marks thousands, remove that mark.",
                 )
             return cells
         (mark,) = marks

@@ -12,8 +12,9 @@ from analysis.reading.session_data import SessionData
 from analysis.reading.sidecar import Sidecar
 from analysis.sample.rosters import StudyRoster
 from experiment.log import data_use
+from experiment.log.columns import DATA_USE
 from experiment.roster import local_refusals
-from experiment.roster.marks import Marks, export_key, id_key
+from experiment.roster.marks import Marks, export_key, id_key, keys_in_a_table
 
 
 def marks_in_force(
@@ -26,6 +27,15 @@ def marks_in_force(
     marks, known_here = Marks.of(studies), local_refusals.known_here()
     for roster in rosters:
         marks.withdrawn |= roster.state.marks.withdrawn
+        marks.unclear |= roster.state.marks.unclear
+    sessions = list(sessions)
+    for each in sessions:
+        key = id_key(each.identity["participant"])
+        answer = each.sidecar.data_use if each.is_log else data_use.of_typed(each.fields.get(DATA_USE, ""))
+        if answer == data_use.UNCLEAR:
+            marks.unclear[each.identity["session"] if each.is_log else key] = key
+        elif answer == data_use.NO and not each.is_log:
+            marks.add_refusal(key, each.identity["participant"])
     for names, sidecar in [
         *((each.identity, each.sidecar) for each in sessions),
         *((e.texts, e) for e in lone),
@@ -46,7 +56,7 @@ def apply_marks(
     for path in marks.damaged:
         problems.warning(path, "This mark is damaged. It still applies to the session that it is named for.")
     known_here = local_refusals.known_here()
-    if not (marks.withdrawn or marks.exclusions or known_here):
+    if not (marks.withdrawn or marks.unclear or marks.exclusions or known_here):
         return sessions
     exported = {
         export_key(session): session for session in (*marks.withdrawn, *marks.exclusions, *known_here)
@@ -59,15 +69,21 @@ def apply_marks(
         if not around:
             return marks
         studies = [study for study in rosters if any(map(study.is_relative_to, around))]
-        return marks_in_force((), (), studies, filter(None, map(rosters.get, studies)))
+        return marks_in_force(
+            [each for each in sessions if each.file == file],
+            (),
+            studies,
+            filter(None, map(rosters.get, studies)),
+        )
 
     kept = []
     for each in sessions:
-        name, own, key = each.identity["session"], marks, ""
+        name, own, key, keys = each.identity["session"], marks, "", set[str]()
         if each.is_exported:
             name = exported.get(each.sidecar.texts.get(ORIGIN, ""), name)
         elif not each.is_log:
             own, key = of_table(each.file), id_key(each.identity["participant"])
+            keys = keys_in_a_table(each.identity["participant"])
         if each.sidecar.data_use == data_use.NO:
             problems.left_out(
                 each.file,
@@ -76,6 +92,18 @@ def apply_marks(
             )
         elif name in marks.withdrawn or name in known_here or (key and key in own.withdrawn.values()):
             problems.left_out(each.file, WITHDRAWN)
+        elif keys.intersection(own.withdrawn.values()):
+            problems.left_out(
+                each.file,
+                f"Participant {each.identity['participant']} may be someone who withdrew, whose id had leading zeros. "
+                "If it is another person, give them another id in this table.",
+            )
+        elif name in marks.unclear or keys.intersection(own.unclear.values()):
+            problems.left_out(
+                each.file,
+                f"Participant {each.identity['participant']} is not used until every form and table says yes or no, in "
+                f"English, under {DATA_USE}.",
+            )
         else:
             each.exclusion = marks.exclusions.get(name) or own.exclusions.get(key) or each.exclusion
             kept.append(each)
@@ -83,9 +111,10 @@ def apply_marks(
 
 
 def settle_answers(
-    sessions: Sequence[SessionData], studies_ask: bool, problems: Problems
-) -> list[SessionData]:
-    """The sessions without those whose answer after the debrief may be a no. Unanswered ones get a warning.
+    sessions: Sequence[SessionData],
+    studies_ask: bool,
+) -> None:
+    """Give each copy of a session the answer after the debrief that counts. Unanswered ones get a warning.
 
     `studies_ask` decides for a log that has lost its .json, and so cannot tell whether the question was put.
     """
@@ -96,20 +125,12 @@ def settle_answers(
         )
         lost = data_use.UNANSWERED if is_lost and studies_ask else ""
         answers[each.identity["session"]].append(each.sidecar.data_use or lost)
-    kept = []
     for each in sessions:
         answer = (
             data_use.decisive(answers[each.identity["session"]])
             if each.identity["source"] != "simulated"
             else ""
         )
-        if answer == data_use.UNCLEAR:
-            problems.left_out(
-                each.file,
-                f"Session {each.identity['session']} is not used until every copy of it says yes or no, in English, "
-                "to whether the data may be used.",
-            )
-            continue
         if answer == data_use.UNANSWERED:
             each.warnings.append(
                 f"There is no answer on record to whether the data of {each.identity['participant']} may be used. "
@@ -118,5 +139,3 @@ def settle_answers(
             )
         if answer != each.sidecar.data_use:
             each.sidecar = replace(each.sidecar, data_use=answer)
-        kept.append(each)
-    return kept

@@ -41,7 +41,7 @@ def read_batch(
     report_lone_sidecars(lone, known, marks.withdrawn, problems)
     report_missing_logs(found, rosters, problems)
     entries = apply_marks(entries, rosters, marks, problems)
-    entries = settle_answers(entries, any(roster.asks_after_debrief for roster in opened), problems)
+    settle_answers(entries, any(roster.asks_after_debrief for roster in opened))
     entries = each_once(_one_kind(entries, paradigm, problems), problems)
     if not entries:
         raise NothingToScore(f"No session was found in {some_of(paths, 'or')}.", problems, found.tables)

@@ -107,6 +107,9 @@ def _unreadable_blocks(batch: Batch, answers: pd.DataFrame) -> dict[str, str]:
             # One missing response is a missed answer. Anything else may be a row of another kind.
             may_be_other_row = _is_table(batch, session) and (cell or name != "response" or mostly_odd[block])
             reason = _unreadable(row, name, cell)
+            is_a_form = batch.sessions.at[session, "medium"] == "paper" and not _is_table(batch, session)
+            if is_a_form and session not in batch.left_out:  # It may be half typed, so it waits as a whole.
+                batch.leave_out(session, reason)
             reasons.setdefault(block, reason + _OTHER_ROWS if may_be_other_row else reason)
     return reasons
 

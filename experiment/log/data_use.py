@@ -26,7 +26,7 @@ def of_record(record: Mapping[str, Any]) -> str:
 def of_typed(typed: str) -> str:
     """The answer that somebody typed; empty if they typed nothing."""
     words = {"": "", "y": YES, "yes": YES, "n": NO, "no": NO}
-    return words.get(typed.strip().casefold(), UNCLEAR)
+    return words.get(typed.strip(" .!").casefold(), UNCLEAR)
 
 
 def decisive(answers: Iterable[str]) -> str:

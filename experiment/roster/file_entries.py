@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from experiment.log import data_use, files
+from experiment.log.columns import DATA_USE
 from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import Log, logs_in, without_cut_line
 from experiment.paradigms import registry
@@ -137,6 +138,9 @@ def _of_table(rows: Rows) -> Iterator[FileEntry]:
         studied = sum(cells["role"].casefold() != "novel" for cells in answers)
         complete = condition.endswith(f"/{studied}") and all(cells["response"] for cells in answers)
         if participant:
+            answer = data_use.decisive(data_use.of_typed(cells.get(DATA_USE, "")) for cells in answers)
             source = answers[0]["source"].casefold()
             source = source if source in ("simulated", "rehearsal") else "human"
-            yield FileEntry(TABLE, session, participant, source, place=condition, complete=complete)
+            yield FileEntry(
+                TABLE, session, participant, source, place=condition, complete=complete, data_use=answer
+            )

@@ -24,6 +24,13 @@ def id_key(participant: str) -> str:
     return f"t{digest(folded(participant), 12)}"
 
 
+def keys_in_a_table(participant: str) -> set[str]:
+    """The `id_key` of each id that a table's may stand for. A spreadsheet turns 007 into 7."""
+    typed = folded(participant)
+    widths = range(len(typed), 9) if typed.isdecimal() and not typed.startswith("0") else ()
+    return {id_key(typed), *(id_key(typed.zfill(width)) for width in widths)}
+
+
 def export_key(session: str) -> str:
     """A hash that stands for a session in an export, and tells nothing to anyone who lacks the study."""
     return f"e{digest(session, 12)}"
@@ -43,6 +50,8 @@ class Marks:
     """Session -> its participant's `id_key`, where the mark has one."""
     damaged: list[Path] = field(default_factory=list)
     """Marks that cannot be read. They still apply to the session that they are named for."""
+    unclear: dict[str, str] = field(default_factory=dict)
+    """As `withdrawn`, the sessions with a form whose answer after the debrief is neither yes nor no."""
 
     @classmethod
     def of(cls, studies: Iterable[Path]) -> "Marks":

@@ -14,7 +14,7 @@ from experiment.roster import claims, local_refusals
 from experiment.roster.cache import FileCache, cache_file
 from experiment.roster.claims import Claimed, read_claims
 from experiment.roster.file_entries import FORM, LOG, TABLE, FileEntry, entries_in, refusals_in_record
-from experiment.roster.marks import Marks, id_key
+from experiment.roster.marks import Marks, id_key, keys_in_a_table
 from experiment.roster.packets import Printed
 from experiment.roster.schedule import Slot
 from experiment.study.contents import Contents, is_clutter, listing
@@ -153,6 +153,14 @@ class Roster:
                 found.setdefault(entry.session, []).append((path, entry))
         known.save()
         _add_refusals(marks, found)
+        _add_refusals(
+            marks,
+            {
+                id_key(entry.participant): [(path, entry)]
+                for path, entry in tabled
+                if entry.data_use in (data_use.NO, data_use.UNCLEAR)
+            },
+        )
         attempts = (
             _attempt(name, claimed.get(name), packets.get(name), found[name], marks) for name in found
         )
@@ -199,10 +207,11 @@ def _add_refusals(marks: Marks, found: Mapping[str, list[tuple[str, FileEntry]]]
     """Count as withdrawn each session for which a file of the study, or this machine, has a no."""
     known_here = local_refusals.known_here()
     for session, copies in found.items():
+        participant = next((entry.participant for _, entry in copies if entry.participant), "")
         if session in known_here or any(entry.data_use == data_use.NO for _, entry in copies):
-            marks.add_refusal(
-                session, next((entry.participant for _, entry in copies if entry.participant), "")
-            )
+            marks.add_refusal(session, participant)
+        elif any(entry.data_use == data_use.UNCLEAR for _, entry in copies):
+            marks.unclear[session] = id_key(participant)
 
 
 def _attempt(
@@ -265,7 +274,9 @@ def _in_tables(found: list[tuple[str, FileEntry]], marks: Marks) -> list[Attempt
     withdrawn, attempts = set(marks.withdrawn.values()), []
     for (key, _, condition), copies in people.items():
         state: State = "done" if any(entry.complete for _, entry in copies) else "stopped"
-        state = "withdrawn" if key in withdrawn else "excluded" if key in marks.exclusions else state
+        keys = keys_in_a_table(copies[0][1].participant) if withdrawn or marks.unclear else set()
+        state = "stopped" if keys.intersection(marks.unclear.values()) else state
+        state = "withdrawn" if keys & withdrawn else "excluded" if key in marks.exclusions else state
         paths = tuple(dict.fromkeys(path for path, _ in copies))
         attempts.append(Attempt(key, Slot(condition, 0, 0), state, 0, copies[0][1].participant, paths))
     return attempts

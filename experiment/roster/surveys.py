@@ -52,10 +52,17 @@ def _has_no_digit(*names: str) -> Callable[[Cells], bool]:
 
 
 def _is_heading_of_qualtrics(cells: Cells) -> bool:
-    return any(cell.startswith('{"importid"') for cell in cells.values()) or (
-        _has_no_digit("startdate", "recordeddate")(cells)
-        or squeezed(cells.get("responseid", "")) == "responseid"
-    )
+    if any(cell.startswith('{"importid"') for cell in cells.values()):
+        return True
+    # The labels may be in any language, but no response lacks both a date and an id that begins with R_.
+    dates = _has_no_digit("startdate", "recordeddate", "durationinseconds", "responseid")(cells)
+    return dates and not cells.get("responseid", "").startswith("r_")
+
+
+def _is_test_in_qualtrics(cells: Cells) -> bool:
+    marked = cells.get("status") in ("1", "2", "8", "9", "survey preview", "survey test", "spam")
+    is_its_own = cells.get("responseid", "r_").startswith("r_")
+    return is_its_own and (marked or cells.get("distributionchannel") in ("preview", "test"))
 
 
 def _is_unfinished_in_redcap(cells: Cells) -> bool:
@@ -66,14 +73,16 @@ def _is_unfinished_in_redcap(cells: Cells) -> bool:
 
 QUALTRICS = Tool(
     "Qualtrics",
-    ({"responseid", "startdate"}, {"responseid", "finished"}, {"startdate", "enddate", "finished"}),
+    (
+        {"responseid", "startdate"},
+        {"responseid", "finished"},
+        {"startdate", "recordeddate"},
+        {"startdate", "durationinseconds"},
+    ),
     "(start|end|recorded)date|status|responsetype|progress|durationinseconds|finished|responseid|"
     "distributionchannel|userlanguage|recipient.*|location.*|external.*reference|qrecaptcha.*|qrelevantid.*",
     is_heading_row=_is_heading_of_qualtrics,
-    is_test=lambda cells: (
-        cells.get("status") in ("1", "2", "8", "9", "survey preview", "survey test", "spam")
-        or cells.get("distributionchannel") in ("preview", "test")
-    ),
+    is_test=_is_test_in_qualtrics,
     is_unfinished=lambda cells: cells.get("finished") in ("0", "false"),
 )
 REDCAP = Tool(

@@ -44,6 +44,7 @@ def numbered(*headings):
         ("Nr", "Q1"),
         ("id", "Type the number on your card"),
         ("subject", "participant"),
+        ("Subject", "Card number"),
     ],
 )
 def test_two_columns_that_could_be_the_ids_are_refused_until_one_is_named(join, headings):
@@ -60,7 +61,12 @@ def test_a_running_number_is_not_trusted_for_matching_more_ids(join):
         [number, f"P{who}" if index else who, span]
         for index, (number, who, span) in enumerate(numbered("ID", "subject", "span"))
     ]
-    for rows in (pool, retyped):
+    prefixed = [["record_id", "redcap_survey_identifier", "span"], *retyped[1:]]
+    few = [
+        ["ID", "Your number", "span"],
+        *zip(range(1, 7), (5, 13, 16, 11, 4, 12), SPANS.values(), strict=True),
+    ]
+    for rows in (pool, retyped, prefixed, few, [["", "name", "span"], *retyped[1:]]):
         with pytest.raises(UserError, match="--join-id"):
             join(rows)
 
@@ -75,6 +81,16 @@ def test_a_running_number_is_not_trusted_for_matching_more_ids(join):
         ],
         [["id", "subject", "span"], *([who, f"00{who}", span] for who, span in SPANS.items())],
         [["Proband", "span"], *SPANS.items()],
+        [["participant", "span", "list_id"], *([who, SPANS[who], 1 + i % 3] for i, who in enumerate(SPANS))],
+        [["id", "span", "education"], *zip(SPANS, SPANS.values(), (3, 2, 4, 2, 5, 12), strict=True)],
+        [
+            ["participant", "span", "start_date", "end_date", "finished", "status"],
+            *([*each, "NA", "", 1, 2] for each in SPANS.items()),
+        ],
+        [
+            ["participant", "span", "languages"],
+            *([who, f"{span / 10:.3f}", "1,3"] for who, span in SPANS.items()),
+        ],
     ],
 )
 def test_columns_that_cannot_be_the_ids_or_agree_with_them_are_no_cause_to_refuse(join, rows):
@@ -287,3 +303,18 @@ def test_withdraw_names_a_survey_whose_ids_stand_under_a_question(tmp_path):
         sit(study, who)
     save(study.path / "survey.csv", qualtrics("1", "0", "1")[:9])
     assert "survey.csv mentions them" in rademacher("withdraw", study.path, "2", "--yes").output
+
+
+def test_a_number_that_may_have_a_mark_for_thousands_among_hundreds_gets_a_warning(join):
+    rows = [["id", "span"], *zip(SPANS, ("1.058", 949, 951, 840, 837, 730), strict=True)]
+    assert "span has 1.058" in said(join(rows, delimiter=";"), "warning")
+
+
+def test_a_no_in_a_joined_file_stops_the_analysis(join):
+    with pytest.raises(UserError, match="data_use is no for 3"):
+        join(
+            [
+                ["id", "span", "data_use"],
+                *([*each, "no" if each[0] == "3" else "yes"] for each in SPANS.items()),
+            ]
+        )

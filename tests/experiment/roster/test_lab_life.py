@@ -86,7 +86,7 @@ class Lab(RuleBasedStateMachine):
         with suppress(Killed):
             sit(self.study, who := self.new_id(), at={screen: mishap} if mishap else None)
         self.complete[who] = mishap is None or screen == "interview"
-        if mishap is kill:
+        if mishap:
             self.unanswered.add(who)
 
     @precondition(lambda self: self.has_room() and os.name != "nt")

@@ -115,8 +115,8 @@ def test_any_typists_no_wins(study, tmp_path, first, second, place):
     )
     assert by_analyze(study.path, copy) == ["Willing"]
     if place != "elsewhere":
+        save(study.path / "typed.csv", [PLAIN, *plain_rows("Paper", "word/noise/5", answers(5))])
         assert counted(study) == by_export(study) == ["Willing"]
-    if place != "elsewhere" and second != "nein":
         assert by_analyze(form) == []
 
 
@@ -188,3 +188,12 @@ def test_a_rescued_log_reaches_the_study_where_it_ran_though_a_copy_is_opened_fi
         assert "A rescued log is back" in rademacher("status", study.path).output
     assert [len(rows(only_log(each.logs("human")), "test")) for each in (copy, study)] == [5, 5]
     assert list(rescue_folders(study)[0].iterdir()) == []
+
+
+def test_a_no_holds_for_an_id_that_lost_its_zeros_and_in_a_tables_own_column(study, tmp_path):
+    sit(study, "007", at={"data use": says_no})
+    said = {"7": "", "Refuser": "No.", "Typed": "yes"}
+    rows = ([*row, said[who]] for who in said for row in plain_rows(who, "word/noise/5", answers(5)))
+    table = save(study.path / "typed.csv", [[*PLAIN, "data_use"], *rows])
+    assert counted(study) == by_export(study) == ["Typed", "Willing"]
+    assert by_analyze(shutil.copy(table, tmp_path)) == ["7", "Typed"]
