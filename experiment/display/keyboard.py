@@ -7,6 +7,7 @@ from psychopy.hardware.exceptions import DeviceNotConnectedError, ManagedDeviceE
 
 from experiment.display import realtime
 from experiment.display.events import Key
+from experiment.display.hearing import Connections
 from experiment.display.key_places import precise_name
 from plumbing.errors import UserError
 
@@ -28,11 +29,14 @@ class PreciseKeyboard:
                 f"psychtoolbox=={realtime.VERSION}, or ask an administrator for an rtprio limit in "
                 f"/etc/security/limits.d and log in again. {_WAY_OUT}"
             )
+        self.connections = Connections()  # Before the backend lists the keyboards.
         try:
             self._keyboard = keyboard.Keyboard(backend="ptb")
         except (ManagedDeviceError, DeviceNotConnectedError) as error:  # Neither is an Exception.
+            self.connections.close()
             raise UserError(f"The keyboard cannot be read: {error} {_WAY_OUT}") from error
         if self._keyboard.getBackend() != "ptb":
+            self.connections.close()
             raise UserError(f"PsychoPy chose the {self._keyboard.getBackend()} keyboard backend. {_WAY_OUT}")
         self._keyboard.start()
         self._simulated = simulated
@@ -65,3 +69,4 @@ class PreciseKeyboard:
 
     def close(self) -> None:
         self._keyboard.stop()
+        self.connections.close()

@@ -105,7 +105,7 @@ class WindowDisplay(Display):
         self._stale = False
         self._onset = 0.0
         self._precise = precise
-        self._hearing = Hearing()
+        self._hearing = Hearing(self._connected_late)
         self.show_pointer(False)
         self._flip()
         if not self._simulated:
@@ -182,6 +182,8 @@ class WindowDisplay(Display):
     def use(self, typesetter: Typesetter, precise: bool) -> None:
         if precise and not self._keyboard:
             self._keyboard = PreciseKeyboard(self._simulated)
+            # The backend cannot have heard what was pressed while it started.
+            self._input.poll()
             self._input.take_presses()
         self._precise, self._input.reports_keys = precise, not precise
         if typesetter != self.typesetter:
@@ -229,6 +231,9 @@ class WindowDisplay(Display):
             self._keyboard.inject(event.name, event.time / self._speed)
         else:
             self._input.inject(event)
+
+    def _connected_late(self) -> bool:
+        return self._keyboard is not None and self._keyboard.connections.changed()
 
     def _instead_of_backend(self, missed: list[Key]) -> list[Key]:
         """The presses that the precise backend missed. So that the session can go on, the window now gives the keys."""

@@ -68,3 +68,29 @@ def test_its_very_first_keys_stop_a_session(station, study):
         press("Escape", "y")
         station.until("debrief")
     assert record(only_log(study.logs("human")))["status"] == "stopped"
+
+
+SLOW_WITH_J = """
+import time
+from experiment.display.keyboard import PreciseKeyboard
+usual, held = PreciseKeyboard.presses, []
+def presses(self):
+    held.extend((time.monotonic() + 3 * (key.name == "j"), key) for key in usual(self))
+    return [held.pop(0)[1]] if held and held[0][0] <= time.monotonic() else []
+PreciseKeyboard.presses = presses
+"""
+
+
+def test_a_backend_that_is_only_slow_raises_no_alarm_and_its_press_counts_once(station, study):
+    station.run(study.path, "P1", before=SLOW_WITH_J)
+    for page in ("welcome", "before study", "before test"):
+        station.turn(page)
+    for trial, key in enumerate("jff", 1):
+        station.turn(f"test {trial}", key)
+    station.until("after test")
+    station.press("Escape", "y")
+    station.turn("debrief")
+    station.finish()
+    log = only_log(study.logs("human"))
+    assert [row["key"] for row in rows(log, "test")] == ["j", "f", "f"]
+    assert "unheard_seconds" not in record(log)

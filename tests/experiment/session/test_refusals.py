@@ -148,6 +148,9 @@ def test_a_write_that_hangs_at_the_question_is_not_called_erased_and_does_not_re
     share_is_back.set()
     for thread in set(threading.enumerate()) - before:
         thread.join(10)
+    # On Windows the open log stops the erasing short of the id, which the advised command then erases.
+    if os.name == "nt" and not traces(study.logs("human")):
+        assert rademacher("withdraw", study.path, result.withdrawal.split()[-1], "--yes").status == 0
     assert traces(study.path) == []
 
 
