@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from analysis import registry
 from analysis.reading.batch import Batch
 from analysis.reading.options import ColumnMap
@@ -14,15 +16,17 @@ from analysis.sample.analysis_plan import Choices
 from analysis.sample.departures import departures, statement
 from analysis.sample.exclusions import BY_FLAG, attrition
 from analysis.sample.sample import Sample
-from analysis.sample.series import GROUP, series, with_arm_column, without_arms
-from analysis.writing.apparatus import software
-from analysis.writing.participants import attrition_view, outside_the_count
+from analysis.sample.series import GROUP, learner, series, with_arm_column, without_arms
+from analysis.writing.apparatus import apparatus, software
+from analysis.writing.outline import outline
+from analysis.writing.participants import attrition_view, how_many_people, participants
+from analysis.writing.pooled import with_protocols_apart
 from analysis.writing.references import cited
-from analysis.writing.report import PARTICIPANTS, Paragraph, Report
+from analysis.writing.report import APPARATUS, PARTICIPANTS, Paragraph, Report
 from analysis.writing.sections import views_to_show
 from analysis.writing.wording import blank
 from analysis.zhu2009.importing.supplied import PAPER
-from plumbing.english import capitalized, count, listed
+from plumbing.english import capitalized, count, listed, printable
 from plumbing.errors import UserError
 from plumbing.progress import Progress, silent
 
@@ -49,6 +53,7 @@ def analyze(
     headings: Sequence[str] = (),
     join_id: str | None = None,
     describe: Sequence[str] | None = None,
+    pool_protocols: str | None = None,
 ) -> Results:
     """Analyze study folders, folders of logs, and tables. Nothing is written until `Results.write`.
 
@@ -60,6 +65,7 @@ def analyze(
     exclude_flags: the quality flags that exclude a session.
     join: a table with a row for each participant, whose columns are added as participant fields.
     join_id: the heading of its column of ids, if more than one column could hold them.
+    pool_protocols: a reason to pool sessions from before and after a change of the study; "" keeps them apart.
     describe: the fields that the manuscript describes.
     covariates: the fields, each a number, to correlate with people's scores.
     columns, constants, codes: for other software's tables, the heading of each of our columns, the value of
@@ -86,13 +92,18 @@ def analyze(
         covariates=[covariates] if isinstance(covariates, str) else covariates,
         join=Path(join) if join else None,
         join_id=join_id,
+        pool_protocols=pool_protocols,
         describe=[describe] if isinstance(describe, str) else describe,
     )
     sample = registry.read_sample([Path(path) for path in paths], choices, column_map, paradigm, progress)
     batch = sample.batch
     batch.require_scored()
     part = registry.get(batch.paradigm)
-    report = _with_common_sections(part.report(sample), sample, part.options)
+    report = part.report(sample)
+    if sample.is_pooled:
+        report = with_protocols_apart(report, part.report(sample.unpooled()), sample)
+    name = (batch.studies[0] if len(batch.studies) == 1 else Path(paths[0]).resolve()).name
+    report = replace(_with_common_sections(report, sample, part.options), name=printable(name))
     inputs = [each for each in (choices.join, choices.complexity) if isinstance(each, Path)]
     return Results(batch.paradigm, batch.simulated, report, [*batch.files, *inputs])
 
@@ -101,34 +112,40 @@ def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str
     """A part's report, with what every report has. `honoured` names the options that the part followed."""
     batch = sample.batch
     _report_unlike_sizes(batch)
-    departed = departures(batch, sample.plans, sample.options, honoured)
+    departed = departures(sample, honoured)
     reasons = departed["reason"].tolist()
     tables = {**report.tables, "attrition": attrition(batch), "problems": batch.problems.table()}
     tables = {name: with_arm_column(table) for name, table in tables.items()}
     if reasons:
-        tables["departures"] = departed
+        tables["departures"] = departed.drop(columns="in_words")
     plan_statement = statement(batch, sample.plans, len(departed))
-    about_the_plan = [plan_statement, *reasons]
+    about_the_plan = [
+        plan_statement,
+        *departed["in_words"].where(departed["in_words"] != "", departed["reason"]),
+    ]
     if not sample.plans and not batch.simulated:
         about_the_plan.append(blank("whether the study was preregistered"))
+    counted = sample.counted
     methods = [
+        *(Paragraph(text, PARTICIPANTS) for text in participants(batch, sample.series_columns)),
+        *(Paragraph(apparatus(batch, rows), APPARATUS) for _, rows in counted.groupby("medium")),
         *report.methods,
-        *(Paragraph(text, PARTICIPANTS) for text in outside_the_count(batch, tables["problems"])),
         " ".join(about_the_plan),
         software(),
     ]
     views = [*views_to_show(report), attrition_view(batch)]
-    texts = [*methods, *(f.evidence + f.details for f in report.findings), *(view.note for view in views)]
+    report = replace(report, tables=tables, views=views, methods=methods)
+    _, results, shown, plots = outline(report)
+    texts = [*methods, *(text for section in results for text in section.paragraphs)]
+    texts += [*(table.view.note for table in shown), *(plot.caption for plot in plots)]
     return replace(
         report,
-        tables=tables,
-        views=views,
+        people=how_many_people(batch),
         cautions=[
             *(f"Departure from the plan: {reason}" for reason in reasons),
             *_cautions(batch),
             *report.cautions,
         ],
-        methods=methods,
         plan_statement=plan_statement,
         references=cited(texts),
     )
@@ -158,7 +175,14 @@ def _cautions(batch: Batch) -> list[str]:
     cautions = []
     if len(pieces := series(without_arms(sessions))) > 1:
         names = "; ".join(f"{name} ({count(len(piece), 'session')})" for name, piece in pieces[:12])
-        cautions.append(f"There are {len(pieces)} unlike sets of sessions, which are never pooled: {names}.")
+        cure = (
+            " To pool protocols, give a reason with --pool-protocols."
+            if _differ_in_protocol(sessions)
+            else ""
+        )
+        cautions.append(
+            f"There are {len(pieces)} unlike sets of sessions, which are not pooled: {names}.{cure}"
+        )
     unknown = sessions[GROUP] == UNKNOWN
     if unknown.any(axis=None):
         what = listed(name.replace("_", " ") for name in GROUP if unknown[name].any())
@@ -171,3 +195,10 @@ def _cautions(batch: Batch) -> list[str]:
             "the results with them."
         )
     return cautions
+
+
+def _differ_in_protocol(sessions: pd.DataFrame) -> bool:
+    """Whether some sets of sessions differ in nothing but their settings."""
+    plain = without_arms(sessions[sessions["protocol"] != UNKNOWN])
+    alike = [plain["source"], plain["medium"], plain["protocol"].map(learner)]
+    return bool((plain.groupby(alike)["protocol"].nunique() > 1).any())

@@ -1,12 +1,14 @@
 """`power`: from earlier sessions or stated effects to the people that a study needs, as a page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from analysis import registry
 from analysis.planning.planner import find_sample_sizes
 from analysis.planning.request import Request
 from analysis.reading.options import ColumnMap
+from analysis.reading.problems import NothingToScore
 from analysis.results import SidePage
 from analysis.sample.analysis_plan import Choices
 from analysis.writing.files import write_side_page
@@ -33,11 +35,18 @@ def plan_sample_sizes(
     if not paths and column_map not in (None, ColumnMap()):
         raise UserError("There is no table for options such as --column to apply to. Give its path.")
     paradigm, series = _paradigm_of(paths), None
+    if len(paths) == 1 and (paths[0] / SETTINGS_FILE).is_file():
+        settings = Study.open(paths[0]).settings
+        request = replace(request, settings=settings if settings.analysis.hypotheses else None)
     if paths:
         choices = Choices(exclude_flags=exclude_flags, by="", covariates=())
-        series = registry.read_sample(paths, choices, column_map, paradigm, progress).one_series(
-            wanted_series
-        )
+        try:
+            series = registry.read_sample(paths, choices, column_map, paradigm, progress).one_series(
+                wanted_series
+            )
+        except NothingToScore:
+            if not request.settings:  # Hypotheses can be planned for from the design alone.
+                raise
     goals = registry.get(paradigm).goals
     if goals is None:
         raise UserError(f"The {paradigm} experiment has no goals that a sample size could be planned for.")

@@ -1,7 +1,6 @@
 """A study's preregistration: the document to paste into a registry, and the record of its hash."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from difflib import get_close_matches
 from importlib.metadata import version
 from typing import NamedTuple
@@ -10,11 +9,11 @@ from analysis import registry
 from analysis.part import Part
 from analysis.reading.problems import NothingToScore
 from analysis.sample.registrations import Registration, checksum, read_registrations, record
+from analysis.writing.description import Description
 from analysis.writing.preregistration import fields_asked, preregistration_document
-from analysis.writing.report import MATERIALS, Paragraph, PreregistrationText
-from analysis.writing.sections import said_once
 from experiment.log import files
 from experiment.paradigms.settings import Settings
+from experiment.study import versions
 from experiment.study.folder import SETTINGS_FILE, Study
 from plumbing import ownership
 from plumbing.english import printable
@@ -35,13 +34,14 @@ def preregister(study: Study, basis: str = "", progress: Progress = silent) -> W
     """
     settings, paradigm, earlier = study.settings, study.paradigm(progress), read_registrations(study.path)
     part = registry.get(settings.paradigm)
-    own = _parts_text(
-        part, settings, {name: domain.stimulus_set for name, domain in paradigm.domains.items()}
-    )
+    if part.preregistration is None:
+        raise UserError(f"The {settings.paradigm} experiment has no text for a preregistration.")
     _check(settings, part)
+    basis = " ".join(basis.split())
+    own = part.preregistration(Description.planned(study, basis))
     stimuli = {condition: paradigm.stimuli(condition)[0] for condition in settings.conditions}
-    text = printable(preregistration_document(study, own, stimuli.values(), " ".join(basis.split())))
-    if earlier and earlier[-1].text == text:
+    text = printable(preregistration_document(study, own, stimuli.values()))
+    if earlier and _is_the_same_plan(earlier[-1], text, settings, stimuli, basis):
         if not (study.path / earlier[-1].document).exists():
             _write(study, earlier[-1])
         return Written(earlier[-1], is_new=False)
@@ -55,25 +55,26 @@ def preregister(study: Study, basis: str = "", progress: Progress = silent) -> W
         study.protocol(),
         stimuli,
         settings.model_dump(mode="json"),
+        basis,
     )
     _write(study, registration)
     record(study.path, registration, len(earlier) + 1)
     return Written(registration, is_new=True)
 
 
-def _parts_text(part: Part, settings: Settings, stimulus_sets: Mapping[str, str]) -> PreregistrationText:
-    """The part's text, with the procedure that each arm gets and the hypotheses that some arm can test."""
-    if part.preregistration is None:
-        raise UserError(f"The {settings.paradigm} experiment has no text for a preregistration.")
-    whole = part.preregistration(settings, stimulus_sets)
-    of_arms = {name: part.preregistration(settings.of_arm(name), stimulus_sets) for name in settings.arms}
-    if not of_arms:
-        return whole
-    procedures = {
-        f"Arm {name}": [Paragraph(text, MATERIALS) for text in own.procedure] for name, own in of_arms.items()
-    }
-    hypotheses = dict.fromkeys(text for own in of_arms.values() for text in own.hypotheses)
-    return replace(whole, hypotheses=list(hypotheses), procedure=list(said_once(procedures)))
+def _is_the_same_plan(
+    last: Registration, text: str, settings: Settings, stimuli: Mapping[str, str], basis: str
+) -> bool:
+    """Whether nothing has changed but, at most, how a later release words the plan."""
+    if last.text == text:
+        return True
+    has_that_basis = (
+        f"\n{basis or '[To be supplied: why this many, and who will be recruited]'}\n" in last.text
+    )
+    is_unchanged = (
+        versions.completed(last.settings) == settings.model_dump(mode="json") and last.stimuli == stimuli
+    )
+    return is_unchanged and (basis == last.basis if last.basis else has_that_basis)
 
 
 def _write(study: Study, registration: Registration) -> None:
@@ -85,7 +86,7 @@ def _write(study: Study, registration: Registration) -> None:
 def _check(settings: Settings, part: Part) -> None:
     """Refuse a plan that the analysis could not follow."""
     plan = settings.analysis
-    for name in ("exclude_flags", "by", "covariates"):
+    for name in ("exclude_flags", "by", "covariates", "hypotheses"):
         if getattr(plan, name) and name not in part.options:
             raise UserError(
                 f"[analysis] {name} does not apply to the {settings.paradigm} experiment. Empty it in {SETTINGS_FILE}."

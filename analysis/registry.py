@@ -24,7 +24,7 @@ PARTS = {
     "active": "analysis.active.part",
     "manifold": "analysis.manifold.part",
 }
-OF_EVERY_EXPERIMENT = ("delta", "join", "join_id", "describe", "keep")
+OF_EVERY_EXPERIMENT = ("delta", "join", "join_id", "describe", "pool_protocols", "keep")
 """The Choices that need no support from a part."""
 
 
@@ -66,4 +66,9 @@ def read_sample(
         if value and name not in (*OF_EVERY_EXPERIMENT, *part.options):
             option = name.removesuffix("s").replace("_", "-")
             raise UserError(f"--{option} does not apply to the {batch.paradigm} experiment. Leave it out.")
-    return sample_of(batch, part.scoring, choices)
+    sample = sample_of(batch, part.scoring, choices)
+    if sample.options.hypotheses and "hypotheses" not in part.options:
+        batch.problems.warning(
+            "options", f"[analysis.hypotheses] does not apply to the {batch.paradigm} experiment."
+        )
+    return sample

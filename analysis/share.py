@@ -15,7 +15,9 @@ from analysis.sample.analysis_plan import Choices, Options
 from plumbing.progress import Progress, silent
 
 # The export holds the analysis plan and the sessions that it would exclude, so none of it is applied here.
-_NOTHING_APPLIED = Choices(delta=Options().delta, by="", exclude_flags=(), covariates=(), describe=())
+_NOTHING_APPLIED = Choices(
+    delta=Options().delta, by="", exclude_flags=(), covariates=(), describe=(), pool_protocols=""
+)
 
 
 class Exported(NamedTuple):

@@ -1,4 +1,4 @@
-"""How often the 95% interval for complexity holds the true value, and how wide it is beside the t interval.
+"""How often the 95% intervals for complexity and accuracy hold the true value, and how wide the first is.
 
 A person's number right has a known distribution, so the true mean fit is an exact sum. Run as a module, it
 prints the table in docs/statistics.md.
@@ -8,12 +8,14 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import stats
 
+from analysis.statistics.intervals import Floats
 from analysis.statistics.significance import contrast
 from analysis.zhu2009 import published
 from analysis.zhu2009.replication import with_both_errors
-from analysis.zhu2009.theory import fit_interval
+from analysis.zhu2009.theory import accuracy_interval, fit_interval
 from benchmarks.result import Result
 
 STUDIES = 10_000
@@ -24,7 +26,7 @@ SPLIT = "guessers and perfect people only"
 
 
 def cases() -> pd.DataFrame:
-    """One row a case, with the coverage of both intervals and the ratio of their median widths."""
+    """One row a case, with the coverage of ours and the t interval, their ratio of widths, and accuracy's coverage."""
     rng, rows = np.random.default_rng(0), []
     for n, accuracy in product(SIZES, ACCURACIES):
         right = np.arange(n + 1)
@@ -42,8 +44,17 @@ def cases() -> pd.DataFrame:
             margin = stats.t.ppf(0.975, m - 1) * sd / np.sqrt(m)
             width = np.median(high - low) / np.median(2 * margin) if np.median(margin) > 1e-6 else np.nan
             ours, students = ((low <= truth) & (truth <= high)).mean(), (abs(mean - truth) <= margin).mean()
-            rows.append((who, n, 100 * ours, 100 * students, width))
-    return pd.DataFrame(rows, columns=["people", "n", "ours", "t", "width"])
+            rows.append((who, n, 100 * ours, 100 * students, width, _of_accuracy(counts, chances, m)))
+    return pd.DataFrame(rows, columns=["people", "n", "ours", "t", "width", "accuracy"])
+
+
+def _of_accuracy(counts: NDArray[np.int64], chances: Floats, m: int) -> float:
+    """The coverage of accuracy's interval. `counts` are each study's people by their number right."""
+    scores = np.linspace(0, 1, len(chances))
+    mean, truth = counts @ scores / m, chances @ scores
+    sd = np.sqrt(np.maximum(0, counts @ scores**2 - m * mean**2) / (m - 1))
+    low, high = accuracy_interval(mean, sd, m, len(chances) - 1)
+    return 100 * float(((low <= truth) & (truth <= high)).mean())
 
 
 def other_intervals() -> dict[str, float]:
@@ -79,6 +90,10 @@ def run() -> list[Result]:
             for who, lowest in table.groupby("people")["ours"].min().items()
         ),
         *(
+            Result(f"lowest coverage for accuracy, {who}", lowest, 93, "%", ">= 1", lowest >= 93)
+            for who, lowest in table.groupby("people")["accuracy"].min().items()
+        ),
+        *(
             Result(f"lowest coverage, {what}", low, 90, "%", ">= 1", low >= 90)
             for what, low in other_intervals().items()
         ),
@@ -88,10 +103,11 @@ def run() -> list[Result]:
 
 if __name__ == "__main__":
     print(
-        "| People | Lowest coverage | Mean | t interval's lowest | Median width, against t |\n|---|---|---|---|---|"
+        "| People | Lowest coverage | Mean | t interval's lowest | Median width, against t |"
+        " Accuracy's lowest |\n|---|---|---|---|---|---|"
     )
     found = cases()
     for who, rows in found.groupby("people"):
         coverage = f"{rows.ours.min():.1f}% | {rows.ours.mean():.0f}% | {rows.t.min():.0f}%"
-        print(f"| {who} | {coverage} | {rows.width.median():.2f} |")
+        print(f"| {who} | {coverage} | {rows.width.median():.2f} | {rows.accuracy.min():.1f}% |")
     print(found.groupby("n").agg(lowest=("ours", "min"), width=("width", "median")).round(2))

@@ -14,6 +14,7 @@ from analysis.zhu2009.claims import OBSERVATIONS
 from analysis.zhu2009.goals.populations import PAPERS_COMPLEXITY, Population, noise_people
 from analysis.zhu2009.theory import chance_floor, expected_ceiling
 from benchmarks.result import Result
+from experiment.paradigms.zhu2009.settings import NOISE
 
 STUDIES = 20_000
 
@@ -39,6 +40,21 @@ def _for_all(rules: pd.DataFrame, donors: pd.DataFrame, alike: list[str]) -> pd.
     return conditions.merge(donors[[*alike, "train_error", "test_error"]], on=alike)
 
 
+def _slipping(people: pd.DataFrame, rate: float) -> pd.DataFrame:
+    """The same people, who press the wrong key for this share of their noise items."""
+    slips = np.random.default_rng(3).binomial(people["n"], rate) / people["n"] * (people["task"] == NOISE)
+    return people.assign(fit=(people["fit"] - 4 * slips).abs(), train_error=people["train_error"] + slips)
+
+
+def _few_fail(rules: pd.DataFrame, share: float) -> pd.DataFrame:
+    """This share of the shape learners guess at the test. Word learners are all alike, with the same mean error."""
+    many = pd.concat([rules[["domain", "task", "n"]].drop_duplicates()] * 2_000, ignore_index=True)
+    usual = np.where(many["n"] == 5, 0.2, 0.05)
+    fails = many.groupby(["domain", "task", "n"]).cumcount() < share * 2_000
+    error = usual + (0.5 - usual) * np.where(many["domain"] == "shape", fails, share)
+    return many.assign(train_error=0.0, test_error=np.random.default_rng(4).binomial(100, error) / 100)
+
+
 def worlds() -> Iterator[tuple[str, pd.DataFrame, str]]:
     """Each world's name and people, and for each observation T if it is true there, F if false, else -."""
     paper, table1 = PAPERS_COMPLEXITY, published.table1()
@@ -60,6 +76,9 @@ def worlds() -> Iterator[tuple[str, pd.DataFrame, str]]:
     yield "Perfect memorisers", memorizers, "FFFFF"
     yield "... items unknown", memorizers.assign(ceiling=np.nan), "FFFFF"
     yield "... of 40 items", _people(perfect, many.assign(train_error=0.0), items=40), "FFF-F"
+    slipping = _slipping(memorizers, 0.02)
+    yield "... who slip on 2% of keys", slipping, "FFFFF"
+    yield "... who slip, with items unknown", slipping.assign(ceiling=np.nan), "FFFFF"
     by_n = _for_all(table1, table1, ["n"])
     equal = {(domain, n): paper["word", n] for domain, n in paper}
     yield "Equal domains", _people(equal, by_n), "-F--F"
@@ -68,6 +87,9 @@ def worlds() -> Iterator[tuple[str, pd.DataFrame, str]]:
     for domain in ("shape", "word"):
         like = _for_all(table1, _retested(table1[table1["domain"] == domain]), ["n"])
         yield f"... as for {domain}s", _people(paper, like), "----F"
+    for share in (0.05, 0.1, 0.2):
+        name = f"... but {share:.0%} of shape learners fail badly"
+        yield name, _people(paper, _few_fail(table1, share)), "----F"
     for share in (0.5, 0.9):
         level = {
             (d, n): chance_floor(n) + share * (expected_ceiling(n, 321) - chance_floor(n)) for d, n in paper

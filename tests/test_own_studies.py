@@ -46,11 +46,12 @@ def test_a_study_time(follow):
     (overall,) = result(study, "arm_overall").itertuples()
     assert (overall.arm_a, overall.difference) == ("long", pytest.approx(tests.difference.mean()))
     assert overall.ci_low > 0 and len(tests) == 2
-    assert "long (study time 180 s) and short (study time 60 s)" in page and "unlike sets" not in page
-    assert page.count("321 English words") == 1 and "As for arm long, except for this. Each studied" in page
-    assert "A randomized schedule assigned each" in page and "This holds for each arm. Each" in page
+    assert (
+        "In the short arm, the items were shown all at once for 60 s." in page and "unlike sets" not in page
+    )
+    assert page.count("321 English words") == page.count("randomized schedule assigned each") == 1
     plan = (study / "preregistration.md").read_text(encoding="utf-8")
-    assert "short (study time 60 s)" in plan and "We will analyze 64 participants" in plan
+    assert "all at once for 60 s" in plan and "We will analyze 64 participants" in plan
     assert list(result(study, "power_by_blocks").effect) == [0.25, 0.25]
 
 
@@ -68,7 +69,7 @@ def test_b_ability(follow):
     assert (found.r, found.p, found.slope) == pytest.approx(
         (expected.rvalue, expected.pvalue, expected.slope)
     )
-    assert 0.5 < found.r < found.r_corrected and "Scores against iq" in page
+    assert 0.5 < found.r < found.r_corrected and "Accuracy Against " in page
     assert (study / "results" / "figures" / "covariates.pdf").exists()
     assert result(study, "power_by_blocks").people.is_monotonic_decreasing
 

@@ -98,8 +98,9 @@ def _compared(
     if np.isnan(test.p):
         return None
     return test, (
-        f"At {levels(curves.noise[chosen])}, error in {first} is {number(test.error_ratio)} times that in "
-        f"{second}, 95% CI {interval(test.ci_low, test.ci_high)}, {t_test(test.t, test.df, test.p)}."
+        f"At {levels(curves.noise[chosen])}, error in the {first} condition was "
+        f"{number(test.error_ratio)} times that in "
+        f"the {second} condition, 95% CI {interval(test.ci_low, test.ci_high)}, {t_test(test.t, test.df, test.p)}."
     )
 
 
@@ -120,11 +121,18 @@ def _no_difference(curves: ErrorCurves) -> list[Finding]:
     found = (_compared(curves, highest, ACTIVE, RANDOM), _compared(curves, low, YOKED, ACTIVE))
     evidence = " ".join(each[1] for each in found if each)
     published = (
-        "active was no better than random at the highest noise, and yoked equalled active at low noise."
+        "active was no better than random at the highest noise, and yoked equaled active at low noise."
     )
     if not evidence:
         return []
-    return [Finding("Where the paper found no difference", evidence, published=published)]
+    return [
+        Finding(
+            "Where the Original Study Found No Difference",
+            evidence,
+            published=published,
+            tables=("comparisons",),
+        )
+    ]
 
 
 def _harder(curves: ErrorCurves) -> Judgement | None:
@@ -135,7 +143,7 @@ def _harder(curves: ErrorCurves) -> Judgement | None:
     low, high = np.exp(t_interval(per_tenth))
     t, df = per_tenth.mean() * np.sqrt(len(per_tenth)) / max(per_tenth.std(ddof=1), 1e-9), len(per_tenth) - 1
     evidence = (
-        f"Within participants, over all conditions, each further 0.1 of noise multiplies error by "
+        f"Within participants, over all conditions, each further 0.1 of noise multiplied error by "
         f"{number(np.exp(per_tenth.mean()))}, 95% CI {interval(low, high)}, "
         f"{t_test(t, df, 2 * special.stdtr(df, -abs(t)))}."
     )
@@ -153,6 +161,8 @@ CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
         needs=f"{_LOW} in active and in random, whose errors are not all alike",
         is_testable=lambda design: design.has(ACTIVE, RANDOM) and design.has_low_noise,
         decide=_choosing_beats_random,
+        tables=("comparisons", "errors"),
+        plots=("error-log",),
     ),
     Claim(
         number=2,
@@ -160,13 +170,16 @@ CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
         needs="the condition active",
         is_testable=lambda design: design.has(ACTIVE),
         decide=_about_a_rate(ACTIVE, Rates.exponential),
+        tables=("decay",),
+        plots=("error-log",),
     ),
     Claim(
         number=3,
-        text="At low noise, it falls more slowly than the active bound does",
+        text="At low noise, error with chosen eggs falls more slowly than the active bound",
         needs=f"{_LOW} in active",
         is_testable=lambda design: design.has(ACTIVE) and design.has_low_noise,
         decide=_about_a_rate(ACTIVE, Rates.slower_than_bound, LOW_NOISE),
+        plots=("decay",),
     ),
     Claim(
         number=4,
@@ -174,6 +187,7 @@ CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
         needs=f"blocks with noise over {LOW_NOISE:g} in yoked and in active, whose errors are not all alike",
         is_testable=lambda design: design.has(YOKED, ACTIVE) and max(design.noise) > LOW_NOISE,
         decide=_machine_beats_choosing,
+        tables=("comparisons",),
     ),
     Claim(
         number=5,
@@ -181,6 +195,8 @@ CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
         needs="two noise levels",
         is_testable=lambda design: len(design.noise) > 1,
         decide=_harder,
+        tables=("errors",),
+        plots=("error-log",),
     ),
     Claim(
         number=6,
@@ -188,6 +204,8 @@ CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
         needs="the condition random",
         is_testable=lambda design: design.has(RANDOM),
         decide=_about_a_rate(RANDOM, lambda rates: rates.against_one_over_n(+1)),
+        tables=("loglog",),
+        plots=("error-loglog",),
     ),
     Claim(
         number=7,
@@ -200,6 +218,7 @@ CLAIMS: Sequence[Claim[Design, ErrorCurves]] = (
 )
 
 
-def claim_findings(curves: ErrorCurves) -> list[Finding]:
-    """A finding for each claim, and one for the comparisons that came out even in the paper."""
-    return [*(Finding.of_claim(claim, claim.judge(curves)) for claim in CLAIMS), *_no_difference(curves)]
+def claim_findings(curves: ErrorCurves, design: Design) -> list[Finding]:
+    """A finding for each claim that the design can test, and one for the comparisons that came out even in the paper."""
+    claims = (Finding.of_claim(claim, claim.judge(curves)) for claim in CLAIMS if claim.is_testable(design))
+    return [*claims, *_no_difference(curves)]

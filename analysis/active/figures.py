@@ -32,26 +32,29 @@ def plots(found: Estimates) -> list[Plot]:
     return [
         Plot(
             "error-log",
-            "Mean error against the number of eggs, on a log axis, where exponential decay is a straight "
+            "Error is on a log axis, where exponential decay is a straight "
             "line. Bands are 95% bootstrap intervals. Open markers come once the mean has reached the floor, "
             "and are not fitted. Both bounds are for the worst threshold, so a mean over thresholds can lie "
             "under the passive one; the active one ignores the spacing of the shapes.",
             partial(_errors, errors, False),
             size,
+            "Mean Error by the Number of Eggs",
         ),
         Plot(
             "error-loglog",
-            "The same on log-log axes, where a power law such as 1/n is a straight line.",
+            "A power law such as 1/n is a straight line here.",
             partial(_errors, errors, True),
             size,
+            "Mean Error on Log-Log Axes",
         ),
         Plot(
             "decay",
-            "Decay constants with 95% intervals, beside that of the active upper bound. Higher is "
+            "Bars are 95% intervals, beside the constant of the active upper bound. Higher is "
             "faster. The bound is a guarantee for one algorithm, and a learner can beat it. An interval allows for "
             "a rare participant who never learns, so it reaches far down where the error soon meets the floor.",
             partial(_decay, tables["decay"]),
             (6.0, 3.2),
+            "Decay Constants by Noise Level",
         ),
     ]
 

@@ -1,3 +1,3 @@
 """Facts from Castro et al. (2008), "Human Active Learning", NIPS 21."""
 
-CITATION = "Castro, Kalish, Nowak, Qian, Rogers and Zhu (2008)"
+CITATION = "Castro et al. (2008)"

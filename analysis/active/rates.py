@@ -75,8 +75,8 @@ class Rates:
         if exponential is None or power is None:
             return _TOO_FEW_GUESSES
         evidence = (
-            f"Over {levels(power.noise)}, what an exponential adds to a power law: {exponential.test}. "
-            f"What a power law adds to an exponential: {power.test}."
+            f"Over {levels(power.noise)}, the test of what an exponential adds to a power law gave {exponential.test}, "
+            f"and the reverse test gave {power.test}."
         )
         if not self._falls():
             return Judgement(NOT_SUPPORTED, evidence + _NO_FALL)
@@ -106,9 +106,11 @@ class Rates:
             return _TOO_FEW_GUESSES
         p = found.p(sign)
         evidence = (
-            f"Averaged over {levels(found.noise)}, {what} is {with_interval(found.value, *found.limits, digits)}, "
+            f"Averaged over {levels(found.noise)}, {what} was {with_interval(found.value, *found.limits, digits)}, "
             f"{t_test(found.t, found.df, p, 'one-sided p')}."
         )
+        if (self._guesses < self._guesses.max()).any():
+            evidence += " Each level was fitted only until its error reached the floor."
         if not self._falls():
             return Judgement(NOT_SUPPORTED, evidence + _NO_FALL)
         if p < ALPHA:
@@ -119,7 +121,9 @@ class Rates:
             else f"under {number(found.limits[0], digits)}"
         )
         return Judgement(
-            NOT_SUPPORTED, f"{evidence} For people like these, the data rule out a value {beyond}."
+            NOT_SUPPORTED,
+            f"{evidence} For learners like those sampled, this average is unlikely to be {beyond}; "
+            f"the intervals of single levels are wider, as they allow for a rare non-learner.",
         )
 
     def _power_or_levelling(self) -> Judgement:
@@ -132,7 +136,7 @@ class Rates:
             offsets[level] = -weights[level, used] @ fitted.log_errors
         if (power := self._contrast(weights, offsets)) is None:
             return Judgement(TOO_LITTLE, " There are too few guesses to tell a power law from levelling off.")
-        remark = f" What it adds to an exponential that levels off: {power.test}."
+        remark = f" The test of what a power law adds to an exponential that levels off gave {power.test}."
         if power.p() < ALPHA / 2:
             return Judgement(NOT_SUPPORTED, remark)
         return Judgement(

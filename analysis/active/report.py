@@ -1,6 +1,6 @@
 """The active-learning experiment's report, and the text of its preregistration."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 
 import pandas as pd
@@ -9,26 +9,26 @@ from analysis.active import methods
 from analysis.active.claims import CLAIMS, Design, claim_findings
 from analysis.active.estimates import Estimates, estimate, no_estimates
 from analysis.active.figures import plots
-from analysis.active.published import CITATION
 from analysis.active.scores import WHO, by_block, by_person
 from analysis.active.theory import FLOOR_TEXT
 from analysis.active.views import views
 from analysis.sample.sample import Sample
 from analysis.sample.series import GROUP, series
+from analysis.statistics.claims import MIN_PEOPLE
 from analysis.writing import arms
 from analysis.writing.arms import ArmScores
+from analysis.writing.description import Description
 from analysis.writing.report import PreregistrationText, Report
-from analysis.writing.sections import by_series, with_and_without_excluded
-from experiment.paradigms.active.settings import ActiveSettings
+from analysis.writing.sections import by_series, claims_first, with_and_without_excluded
 from plumbing.english import count
 
 MOSTLY_UNMOVED = 0.5
 
-_TITLE = "Human active learning"
+_TITLE = "Human Active Learning"
 _LEAD = (
     "Participants hatch eggs to find the shape at which snakes give way to birds. Error is the distance from "
     "their guess to that threshold, where the whole range of shapes is 1. In theory it falls as 1/n after n "
-    f"random eggs, and exponentially after well-chosen ones. Claims 1 to 6 are those of {CITATION}."
+    "random eggs, and exponentially after well-chosen ones."
 )
 _ARMS = ArmScores(
     {"condition": "Condition", "noise": "Noise"}, "Noise", "the logarithm of a person's mean error in a block"
@@ -36,19 +36,13 @@ _ARMS = ArmScores(
 _GUESSES = [*WHO, "block", "noise", "threshold", "n", "guess", "error", "rt", "excluded", "session", *GROUP]
 
 
-def preregistration(settings: ActiveSettings, stimulus_sets: Mapping[str, str]) -> PreregistrationText:
-    """The preregistration's text, with the claims that the design can test."""
-    hypotheses = [
-        f"{claim.title}."
-        for claim in CLAIMS
-        if claim.is_testable(Design(settings.conditions, settings.noise))
-    ]
-    return PreregistrationText(
-        _TITLE,
-        hypotheses,
-        methods.planned_procedure(settings),
-        [methods.ANALYSIS, *arms.planned_method(settings, _ARMS)],
-    )
+def preregistration(description: Description) -> PreregistrationText:
+    """The preregistration's text, with the claims that the design can decide in some arm."""
+    arms = max(1, len(description.arms))
+    enough = [name for name, people in description.design.items() if people >= MIN_PEOPLE * arms]
+    designs = [Design(enough, variant.settings["noise"]) for variant in description.variants]
+    claims = [claim for claim in CLAIMS if enough and any(map(claim.is_testable, designs))]
+    return PreregistrationText(_TITLE, methods.paragraphs(description, claims, _ARMS.scored))
 
 
 def report(sample: Sample) -> Report:
@@ -71,23 +65,28 @@ def report(sample: Sample) -> Report:
 
     def describe(piece: pd.DataFrame) -> Report:
         found = estimated(piece)
-        return Report(
-            findings=claim_findings(found.curves), plots=plots(found), methods=methods.procedure(batch, piece)
-        )
+        conditions = {
+            *piece["condition"].unique(),
+            *(name for name, people in batch.design_of(piece).items() if people),
+        }
+        design = Design(conditions, found.curves.noise.tolist())
+        return Report(findings=claim_findings(found.curves, design), plots=plots(found))
 
-    sections = by_series(batch, sample.counted, CITATION, describe, sample.series_columns)
+    sections = by_series(sample.counted, describe, sample.series_columns)
     blocks = tables["blocks"]
     scores = blocks.assign(
         measure="log error", score=blocks["log_error"], panel=blocks["condition"], step=0.0
     )
+    description = Description.of(sample)
+    told = [claim for claim in CLAIMS if any(finding.claim == claim.title for finding in sections.findings)]
     return Report(
         _TITLE,
         tables,
-        sections.findings,
+        sections.findings if len(description.arms) > 1 else claims_first(sections.findings),
         sections.plots,
         views(tables),
         [*_cautions(people), *sections.cautions],
-        [*sections.methods, methods.ANALYSIS],
+        methods.paragraphs(description, told, _ARMS.scored),
         lead=_LEAD,
     ).with_section_first(arms.section(batch, scores, _ARMS))
 

@@ -27,7 +27,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
     return [
         View(
             "decay",
-            "Decay constants",
+            "Decay Constants",
             _DECAY | {"note": "Note"},
             "Minus the slope of log mean error on n, fitted only to guesses made before the mean error reaches "
             f"{FLOOR_TEXT}. m is the number of participants. The active bound's constant does not apply to "
@@ -40,7 +40,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "comparisons",
-            "Active against random, and yoked against active",
+            "Active Against Random, and Yoked Against Active",
             _RATIO,
             "First over second, so under 1 means that the first did better. Welch's test on the logarithm of "
             "each participant's mean error in the block; the ratio is of geometric means.",
@@ -49,16 +49,17 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "decay",
-            "Random eggs against 1/n",
+            "Random Eggs Against 1/n",
             _CELL
             | {"loglog_slope": "Slope", "loglog_low..loglog_high": "95% CI", "theory_loglog_slope": "Theory"},
             "The slope of log mean error on log n. Theory's −1 is a limit, approached slowly under noise.",
             rows=decay[decay["condition"] == RANDOM],
+            name="loglog",
             unrounded=_NOISE,
         ),
         View(
             "errors",
-            "Error at the last guess",
+            "Error at the Last Guess",
             _CELL | {"n": "n", "mean_error": "Mean error", **_CI},
             "The whole range of eggs is 1 wide.",
             digits=4,
@@ -67,7 +68,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "sessions",
-            "Each participant's scores and interview",
+            "Each Participant's Scores and Interview",
             {"participant": "Participant", "condition": "Condition", "mean_error": "Mean error"}
             | {
                 "unmoved_share": "Unmoved",

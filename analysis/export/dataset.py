@@ -79,7 +79,7 @@ def export(
 def _study_record(sample: Sample, people: pd.DataFrame) -> dict[str, object]:
     """The analysis plan and the designs, without which `analyze` would give other tables from the export."""
     batch = sample.batch
-    plans = {each.in_force for each in sample.plans}
+    plans = [each.in_force for each in sample.plans]
     record: dict[str, object] = {
         "designs": {protocol: batch.design_of(rows) for protocol, rows in batch.sessions.groupby("protocol")},
         "field_kinds": {
@@ -88,14 +88,12 @@ def _study_record(sample: Sample, people: pd.DataFrame) -> dict[str, object]:
             if column.startswith(FIELD)
         },
     }
-    if len(plans) > 1:
+    if any(plan != plans[0] for plan in plans):
         batch.problems.warning(STUDY_FILE, "The studies have unlike analysis plans, so the export has none.")
     elif plans:
-        (plan,) = plans
+        plan = plans[0]
         record["analysis"] = plan.model_dump(mode="json")
-        if lacking := [
-            name for name in (plan.by, *plan.covariates) if name and heading(name) not in answered(people)
-        ]:
+        if lacking := [name for name in plan.fields_named if heading(name) not in answered(people)]:
             batch.problems.note(
                 STUDY_FILE,
                 f"The analysis plan uses {listed(lacking)}, which the export lacks. Its analysis leaves that out.",

@@ -10,13 +10,13 @@ from scipy import special
 from analysis.manifold import published
 from analysis.manifold.estimates import Estimates
 from analysis.manifold.tally import Tally
+from analysis.manifold.words import condition_in_words, model_in_words
 from analysis.statistics.claims import MIN_PEOPLE, NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Claim, Judgement
 from analysis.statistics.intervals import ALPHA
 from analysis.statistics.significance import binomial_tail
 from analysis.writing.report import Finding
-from analysis.writing.wording import interval, number, p_is
+from analysis.writing.wording import interval, number, p_is, proportion, serial
 from experiment.learners.manifold import GRAPH
-from plumbing.english import listed
 
 BOTH = "highlighted/4"
 LITTLE = 1 / 3
@@ -30,7 +30,9 @@ def _follows_only_with_both(cells: Tallies) -> Judgement:
     rivals = ["moons/4", "highlighted/2"]
     if "moons/2" in cells:
         if cells["moons/2"].m < MIN_PEOPLE:
-            return Judgement(TOO_LITTLE, f"This needs at least {MIN_PEOPLE} people in moons/2.")
+            return Judgement(
+                TOO_LITTLE, f"This needs at least {MIN_PEOPLE} people on the plain moons with two labels."
+            )
         rivals.append("moons/2")
     return _only_with_both(cells, rivals)
 
@@ -55,18 +57,29 @@ def _p_greater(first: tuple[int, int], second: tuple[int, int]) -> float:
     return float(scipy.stats.hypergeom.sf(count - 1, total + others, count + other, total))
 
 
+def _difference(first: tuple[int, int], second: tuple[int, int]) -> str:
+    """Between two shares, each given as a count and its total."""
+    limits = interval(*difference_interval(first, second), 2, proportion)
+    if not first[1] or not second[1]:
+        return "no difference can be estimated"
+    return f"difference = {proportion(first[0] / first[1] - second[0] / second[1])}, 90% CI {limits}"
+
+
 def _only_with_both(cells: Tallies, rivals: list[str]) -> Judgement:
     """Whether the graph model is followed in BOTH, and less in each rival."""
     split = {name: (cells[name].graph_people, cells[name].m) for name in (BOTH, *rivals)}
     p = {name: _p_greater(split[BOTH], split[name]) for name in rivals}
-    shares = {name: f"{count} of {total} in {name}" for name, (count, total) in split.items()}
+    shares = {
+        name: f"{count} of {total} on the {condition_in_words(name)}"
+        for name, (count, total) in split.items()
+    }
+    gaps = {name: _difference(split[BOTH], split[name]) for name in rivals}
+    against = (f"{shares[name]} ({gaps[name]}, {p_is(p[name])})" for name in rivals)
+    votes = (f"{model_in_words(cells[name].vote_model)} on the {condition_in_words(name)}" for name in split)
     evidence = (
-        f"The graph model alone is credited for {shares[BOTH]}, against "
-        f"{listed(f'{shares[name]} ({p_is(p[name])})' for name in rivals)}. "
-        f"The majority vote follows {listed(f'{cells[name].vote_model} in {name}' for name in split)}."
+        f"The graph model alone was credited for {shares[BOTH]}, against {serial(against)}. "
+        f"The majority vote followed {'; '.join(votes)}."
     )
-    gaps = (f"{interval(*difference_interval(split[BOTH], split[name]))} against {name}" for name in rivals)
-    evidence += f" The difference in shares has the 90% CI {listed(gaps)}."
     if [name for name in split if cells[name].vote_model == GRAPH] != [BOTH]:
         return Judgement(NOT_SUPPORTED, evidence)
     return Judgement(SUPPORTED if max(p.values()) < ALPHA else TOO_LITTLE, evidence)
@@ -79,17 +92,15 @@ def _same_boundaries(grid: Tally, moons: Tally) -> Judgement:
         first, second = ((getattr(cell, f"{kind}_people"), cell.m) for cell in (grid, moons))
         low, high = difference_interval(first, second)
         sentences.append(
-            f"{kind} for {first[0]} and {second[0]} (difference in shares, 90% CI {interval(low, high)})"
+            f"{'parallel to an axis' if kind == 'parallel' else kind} for {first[0]} and "
+            f"{second[0]} ({_difference(first, second)})"
         )
         if not -LITTLE < low <= high < LITTLE:
             is_little = False
             # Two sides of three kinds.
             differs |= min(_p_greater(first, second), _p_greater(second, first)) < ALPHA / 6
     parallel, everyone = grid.parallel_people + moons.parallel_people, grid.m + moons.m
-    evidence = (
-        f"Of {grid.m} in grid/2 and {moons.m} in moons/2, the boundary is {listed(sentences)}. Parallel means to "
-        f"either axis. A difference counts as little if its interval lies within ±{number(LITTLE)}."
-    )
+    evidence = f"Of {grid.m} participants on the grid and {moons.m} on the moons, the boundary was {serial(sentences)}."
     if differs or 2 * parallel <= everyone:
         return Judgement(NOT_SUPPORTED, evidence)
     is_most = binomial_tail(parallel, everyone, 0.5) < ALPHA
@@ -103,7 +114,7 @@ def _single_given_up(cells: Tallies) -> Judgement:
         two, four = ((cell.single_people, cell.m) for cell in (cells[f"{cards}/2"], cells[f"{cards}/4"]))
         p_fewer, p_minority = _p_greater(two, four), binomial_tail(four[1] - four[0], four[1], 0.5)
         sentences.append(
-            f"On the {cards}, a single boundary is credited for {four[0]} of {four[1]} with four labels (under half: "
+            f"On the {cards}, a single boundary was credited for {four[0]} of {four[1]} with four labels (under half: "
             f"{p_is(p_minority)}), against {two[0]} of {two[1]} with two ({p_is(p_fewer)})."
         )
         largest_p = max(largest_p, p_fewer, p_minority)
@@ -119,9 +130,10 @@ def _leaps(cell: pd.Series) -> Finding:
         else ""
     )
     return Finding(
-        "Leaps of faith",
-        f"In {BOTH}, a mean of {number(cell.leaps, 1)}{margin} of {number(cell.moves, 1)} moves gave a card a "
-        "class that none of its neighbours had yet.",
+        "Leaps of Faith",
+        f"On the {condition_in_words(BOTH)}, a mean of {number(cell.leaps, 1)}{margin} of "
+        f"{number(cell.moves, 1)} moves gave a card a "
+        "class that none of its neighbors had yet.",
         published=f"{published.LEAPS} of about {published.MOVES}.",
     )
 
@@ -139,10 +151,12 @@ def _claim(
     return Claim(
         number=number,
         text=text,
-        needs=f"the conditions {listed(conditions)}",
+        needs=serial(f"the {condition_in_words(name)}" for name in conditions),
         is_testable=lambda designed: set(conditions) <= set(designed),
         decide=decide_with_enough_people,
         published=found,
+        tables=("conditions", "vote_accuracy") if BOTH in conditions else ("shares", "published_shares"),
+        plots=("votes",) if BOTH in conditions else ("shares",),
     )
 
 
@@ -156,10 +170,10 @@ CLAIMS = (
     ),
     _claim(
         2,
-        "They do not just follow whatever is highlighted",
+        "People do not just follow whatever is highlighted",
         conditions=(BOTH, "permuted/4"),
         decide=lambda cells: _only_with_both(cells, ["permuted/4"]),
-        found="in a control whose graph had its unlabelled nodes permuted, the graph model's accuracy was "
+        found="in a control whose graph had its unlabeled nodes permuted, the graph model's accuracy was "
         f"{published.CONTROL_ACCURACY}.",
     ),
     _claim(
@@ -168,7 +182,7 @@ CLAIMS = (
         conditions=("grid/2", "moons/2"),
         decide=lambda cells: _same_boundaries(cells["grid/2"], cells["moons/2"]),
         found="the boundaries differed little. With two labels the shares were "
-        f"{listed(f'{kind} {share:.2f}' for kind, share in published.SHARES.items())}.",
+        f"{serial(f'{kind} {share:.2f}' for kind, share in published.SHARES.items())}.",
     ),
     _claim(
         4,
@@ -180,9 +194,11 @@ CLAIMS = (
 )
 
 
-def claim_findings(found: Estimates) -> list[Finding]:
-    """A finding for each claim, and one for the leaps of faith if they were counted."""
-    findings = [Finding.of_claim(claim, claim.judge(found.tallies)) for claim in CLAIMS]
+def claim_findings(found: Estimates, designed: Collection[str]) -> list[Finding]:
+    """A finding for each claim that these conditions can test, and one for the leaps of faith if they were counted."""
+    findings = [
+        Finding.of_claim(claim, claim.judge(found.tallies)) for claim in CLAIMS if claim.is_testable(designed)
+    ]
     cells = found.tables["conditions"].set_index("condition")
     if BOTH in cells.index and pd.notna(cells.at[BOTH, "leaps"]):
         findings.append(_leaps(cells.loc[BOTH]))

@@ -33,20 +33,22 @@ def plots(found: Estimates) -> list[Plot]:
     return [
         Plot(
             "votes",
-            "The majority vote on each card, beside each model's prediction. A card is drawn where its lines "
-            "cross; the large ones were labelled, and a single boundary gets two of four wrong. "
+            "A card is drawn where its lines "
+            "cross; the large ones were labeled, and a single boundary gets two of four wrong. "
             "Beneath each model is its accuracy on the vote, and the best "
-            "is framed. In permuted, the graph model follows the graph that was highlighted.",
+            "is framed. In the permuted control, the graph model follows the graph that was highlighted.",
             partial(_votes, tables["votes"], tables["vote_accuracy"]),
             (7.6, 0.95 + 0.95 * rows),
+            "The Majority Vote Beside Each Model's Prediction",
         ),
         Plot(
             "shares",
-            "The share of participants credited to each model. One who fits several models equally is divided "
+            "A participant who fits several models equally is divided "
             "among them; other means that no model reached an accuracy of 0.75. Any published shares are divided in the "
             "same way between the single and the multiple boundaries.",
             partial(_shares, tables["shares"]),
             (7.0, 1.73 + 0.28 * rows),
+            "Participants by Their Best Model",
         ),
     ]
 
@@ -54,12 +56,13 @@ def plots(found: Estimates) -> list[Plot]:
 def of_kernels(grid: pd.DataFrame) -> Plot:
     return Plot(
         "hyperparameters",
-        "Which hyperparameters give the published ordering. Each cell shows the graph kernel's evidence minus "
+        "Each cell shows the graph kernel's evidence minus "
         "that of the best other kernel, in thousandths: with two labels above, with four below. Bold figures "
         "mark the settings whose twins agree best with their models. The framed one is ours. No participant's "
         "answers enter here.",
         partial(_hyperparameters, grid),
         (7.6, 3.3),
+        "Which Hyperparameters Give the Published Ordering",
     )
 
 

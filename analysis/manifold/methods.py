@@ -1,78 +1,50 @@
-"""The methods paragraphs, filled in from what the logs say was done."""
+"""The manifold experiment's Method: the facts that templates/method.txt puts into words."""
 
-import pandas as pd
+from collections.abc import Sequence
+from typing import Any
 
 from analysis.manifold.agreement import ENOUGH
 from analysis.manifold.claims import LITTLE
 from analysis.manifold.kernels import Hyperparameters
 from analysis.manifold.mixtures import STEPS, TIE
-from analysis.reading.batch import Batch
-from analysis.writing.report import DEPARTURES, Paragraph
-from experiment.paradigms.manifold.settings import CONDITIONS, ManifoldSettings
-from plumbing.english import listed
-
-ANALYSIS = (
-    "Seven models classify the cards: the harmonic function on the graph; the nearest labelled card by L2 and "
-    "by L1 distance; the nearest by one line alone, which gives several vertical or horizontal boundaries; and "
-    "one vertical or horizontal boundary midway between the classes' means. Accuracy is over the unlabelled "
-    f"cards. A participant is credited to the most accurate model if it reaches {ENOUGH}, and otherwise to "
-    "other. A claim about the manifold is supported if, of the conditions that it compares, the majority vote "
-    "follows the graph "
-    "model only with four labels and highlighting, and the share of participants credited to it is greater "
-    "there than in each other "
-    "(one-sided Fisher's exact tests, all at .05). With two labels, the grid and the moons count as alike if most "
-    "participants are credited to a boundary parallel to an axis (binomial test), and the 90% intervals "
-    "(Newcombe, 1998) for the differences in that share, the vertical share and the horizontal share all lie "
-    f"within ±{LITTLE:.2f}. "
-    "A single boundary counts as given up if, on both, its share with four labels is under a half (binomial test) "
-    "and under that with two (Fisher's test). "
-    "Shares have Clopper-Pearson intervals, and means t "
-    "intervals. A leap of faith is a move that gives a card a class which none of its neighbours in the graph "
-    "has at that time, whether or not the graph was highlighted."
-)
+from analysis.manifold.published import CITATION
+from analysis.manifold.words import condition_in_words
+from analysis.statistics.claims import Claim
+from analysis.writing.description import Description, Variant
+from analysis.writing.method import method
+from analysis.writing.report import Paragraph
+from experiment.paradigms.manifold.settings import CONDITIONS
 
 
-DEPARTURES_TEXT = Paragraph(
-    "The unlabelled points, the graph, the instructions and the practice are reconstructed, and may differ from "
-    "the original's.",
-    DEPARTURES,
-)
-
-
-def procedure(batch: Batch, people: pd.DataFrame) -> str:
-    """The paragraph on what one series of sessions did."""
-    sizes = people["condition"].value_counts()
-    cells = listed(f"{sizes[name]} in {name}" for name in CONDITIONS if name in sizes)
-    events = batch.events[batch.events["session"].isin(people["session"])]
-    pixels = sorted(set(events["item_px"].dropna().astype(int)))
-    size = f" of {listed(pixels, 'or')} pixels" if pixels else ""
-    task = _task(bool((events["phase"] == "practice").any()), size)
-    return f"Those analyzed numbered {cells}. {task}{_lapses(batch, people)}"
-
-
-def planned_procedure(settings: ManifoldSettings) -> str:
-    """The paragraph on what a study's participants are to do."""
-    return f"Conditions vary between participants. {_task(settings.practice, '')}"
-
-
-def _task(practice: bool, size: str) -> str:
-    practised = "practised on 20 stars, and then " if practice else ""
-    return (
-        f"Each participant {practised}dragged crosshair "
-        f"cards{size} into two bins, with all 82 in view and two or four labelled ones pinned. The cards lay on "
-        "a grid or on two interleaved moons. With highlighting, a click greyed the card's neighbours in an "
-        "epsilon-neighbour graph, whose unlabelled nodes were permuted in the control. The order of the cards "
-        "and the side of each class were random."
+def paragraphs(
+    description: Description, claims: Sequence[Claim[Any, Any]], arm_scores: str
+) -> list[Paragraph]:
+    """The Method, for a study that tests these claims and compares any arms on these scores."""
+    conditions = [name for name in CONDITIONS if name in description.design]
+    facts = {
+        "citation": CITATION,
+        "claims": claims,
+        "numbers": {claim.number for claim in claims},
+        "arm_scores": arm_scores,
+        "in_each": {condition_in_words(name): description.design[name] for name in conditions},
+        "cards": {CONDITIONS[name].arrangement for name in conditions},
+        "enough": ENOUGH,
+        "little": LITTLE,
+    }
+    return method(
+        "analysis.manifold", description, lambda variant: facts | _from_the_logs(description, variant)
     )
 
 
-def _lapses(batch: Batch, people: pd.DataFrame) -> str:
-    if not batch.simulated:
-        return ""
-    settings = (batch.sidecar(session).get("settings") for session in people["session"])
-    # The rate is part of a pilot's protocol, so one session tells it for the series.
-    rates = (each["lapse_rate"] for each in settings if isinstance(each, dict) and "lapse_rate" in each)
-    return next((f" The learner sorted with a lapse rate of {rate}." for rate in rates), "")
+def _from_the_logs(description: Description, variant: Variant) -> dict[str, Any]:
+    if variant.rows is None or description.batch is None:
+        return {"pixels": [], "practice": variant.settings["practice"]}
+    events = description.batch.events
+    events = events[events["session"].isin(variant.rows["session"])]
+    return {
+        "pixels": events["item_px"].dropna().unique().tolist(),
+        "practice": (events["phase"] == "practice").any(),
+    }
 
 
 def model_selection(chosen: Hyperparameters) -> str:

@@ -1,6 +1,6 @@
 """Figures from Gibson et al. (2010) and from Zhu's talk on it, "Is Machine Learning the Wrong Name?" (2010)."""
 
-CITATION = "Gibson, Zhu, Rogers, Kalish and Harrison (2010)"
+CITATION = "Gibson et al. (2010)"
 
 EVIDENCE = {2: {"graph": 0.249, "best mixture": 0.25}, 4: {"graph": 0.0626, "best mixture": 0.0626}}
 WEIGHTS = {2: {"graph": 0.0}, 4: {"graph": 1.0}}

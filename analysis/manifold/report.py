@@ -1,6 +1,5 @@
 """The manifold experiment's report, and the text of its preregistration."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import pandas as pd
@@ -8,42 +7,44 @@ import pandas as pd
 from analysis.manifold import claims, figures, methods
 from analysis.manifold.estimates import estimate
 from analysis.manifold.findings import about_kernels
-from analysis.manifold.published import CITATION
 from analysis.manifold.selection import select
 from analysis.manifold.views import views
+from analysis.manifold.words import condition_in_words
 from analysis.sample.sample import Sample
 from analysis.sample.series import learner
+from analysis.statistics.claims import MIN_PEOPLE
 from analysis.writing import arms
 from analysis.writing.arms import ArmScores
-from analysis.writing.report import PreregistrationText, Report
-from analysis.writing.sections import by_series, with_and_without_excluded
+from analysis.writing.description import Description
+from analysis.writing.report import Finding, PreregistrationText, Report
+from analysis.writing.sections import by_series, claims_first, with_and_without_excluded
 from experiment.learners.manifold import GRAPH
 from experiment.paradigms.manifold.participant import RELUCTANT
-from experiment.paradigms.manifold.settings import ManifoldSettings
 
-_TITLE = "Human manifold learning"
+_TITLE = "Human Manifold Learning"
 _LEAD = (
-    "Participants sort 82 cards from two or four labelled ones. Where the cards form two curved chains, the "
+    "Participants sort 82 cards from two or four labeled ones. Where the cards form two curved chains, the "
     "moons, they can follow those chains (the graph model) or use a simpler rule. Each sort is compared with "
-    f"seven models. The claims are those of {CITATION}."
+    "seven models."
 )
 _ARMS = ArmScores(
-    {"condition": "Condition"}, "Condition", "the share of cards sorted as the graph model sorts them"
+    {"condition": "Condition"},
+    "Condition",
+    "the share of cards sorted as the graph model sorts them",
+    tick=condition_in_words,
 )
 ARM_STEP = 0.25
 """About what it changes in that share if a person follows another model."""
-_KERNELS = "A computation about the stimuli: it uses nobody's answers, and is the same in every report"
+_KERNELS = "Kernel Evidence, Computed From the Cards Alone"
+_SORTS = "Each sort was credited to the model that it agrees with best."
 
 
-def preregistration(settings: ManifoldSettings, stimulus_sets: Mapping[str, str]) -> PreregistrationText:
-    """The preregistration's text, with the claims whose conditions the design has."""
-    hypotheses = [f"{claim.title}." for claim in claims.CLAIMS if claim.is_testable(settings.conditions)]
-    return PreregistrationText(
-        _TITLE,
-        hypotheses,
-        [methods.planned_procedure(settings)],
-        [methods.ANALYSIS, *arms.planned_method(settings, _ARMS)],
-    )
+def preregistration(description: Description) -> PreregistrationText:
+    """The preregistration's text, with the claims whose conditions the design has, and with enough people."""
+    arms = max(1, len(description.arms))
+    enough = [name for name, people in description.design.items() if people >= MIN_PEOPLE * arms]
+    testable = [claim for claim in claims.CLAIMS if claim.is_testable(enough)]
+    return PreregistrationText(_TITLE, methods.paragraphs(description, testable, _ARMS.scored))
 
 
 def report(sample: Sample) -> Report:
@@ -57,29 +58,36 @@ def report(sample: Sample) -> Report:
 
     def describe(piece: pd.DataFrame) -> Report:
         found = estimate(piece)
-        return Report(
-            findings=claims.claim_findings(found),
-            plots=figures.plots(found),
-            methods=[methods.procedure(batch, piece), methods.DEPARTURES_TEXT],
-        )
+        designed = {*found.tallies, *(name for name, people in batch.design_of(piece).items() if people)}
+        return Report(findings=claims.claim_findings(found, designed), plots=figures.plots(found))
 
-    sections = by_series(batch, people, CITATION, describe)
+    sections = by_series(people, describe)
     cautions = list(sections.cautions)
     if RELUCTANT in map(learner, people["protocol"].unique()):
         cautions.append(
             f"The {RELUCTANT} learner acts out the published account, so it supports that account by design."
         )
     scores = everyone.assign(measure="graph agreement", score=everyone[GRAPH], panel="", step=ARM_STEP)
+    description = Description.of(sample)
+    told = [
+        claim for claim in claims.CLAIMS if any(finding.claim == claim.title for finding in sections.findings)
+    ]
+    names = [plot.name for plot in sections.plots if plot.name.startswith("shares")]
+    sorts = Finding(
+        "The Sorts", _SORTS, tables=("conditions", "shares"), plots=names, is_main=not told, summary=_SORTS
+    )
     return Report(
         _TITLE,
         tables,
         [
-            *sections.findings,
-            *(replace(finding, series=_KERNELS) for finding in about_kernels(selection)),
+            sorts,
+            *(sections.findings if len(description.arms) > 1 else claims_first(sections.findings)),
+            *(replace(finding, heading=_KERNELS) for finding in about_kernels(selection)),
         ],
         [*sections.plots, figures.of_kernels(selection.tables["hyperparameters"])],
         views(tables),
         cautions,
-        [*sections.methods, methods.ANALYSIS, methods.model_selection(selection.chosen)],
+        [*methods.paragraphs(description, told, _ARMS.scored), methods.model_selection(selection.chosen)],
         lead=_LEAD,
+        condition_in_words=condition_in_words,
     ).with_section_first(arms.section(batch, scores, _ARMS))

@@ -16,7 +16,7 @@ _CONDITIONS = {
     **_CELL,
     "vote_model": "The vote follows",
     "vote_accuracy": "Accuracy",
-    "graph_share": "Share graph",
+    "graph_share": "Graph share",
     "graph_ci_low..graph_ci_high": "Its 95% CI",
     "leaps": "Leaps",
     "leaps_ci_low..leaps_ci_high": "Their 95% CI",
@@ -28,35 +28,35 @@ _VIEWS = (
         "conditions",
         "Conditions",
         _CONDITIONS,
-        "Share graph counts the participants credited to the graph model alone. Leaps of faith and moves are means. "
+        "The graph share counts the participants credited to the graph model alone. Leaps of faith and moves are means. "
         "Models joined by = fit equally well.",
         in_terminal=6,
         with_excluded=True,
     ),
     View(
         "vote_accuracy",
-        "Each model's accuracy on the majority vote",
+        "Each Model's Accuracy on the Majority Vote",
         _CELL | _MODELS | {"tied_cards": "Tied cards"},
-        "Over the unlabelled cards. A tied card counts half. The vote on each card is in votes.csv.",
+        "Over the unlabeled cards. A tied card counts half. The vote on each card is in votes.csv.",
     ),
     View(
         "shares",
-        "The share of participants credited to each model",
+        "The Share of Participants Credited to Each Model",
         _CELL | _MODELS | {OTHER: "Other", "tied_people": "People tied"},
         "A participant who fits several models equally is divided among them. With two labels, the single and "
         "the multiple boundaries make the same predictions, so they always tie.",
     ),
     View(
         "published_shares",
-        "Shares with two labels, beside the published ones",
+        "Shares With Two Labels, Beside the Published Ones",
         _CELL | {"kind": "Credited to", "share": "Ours", "published": "Published"},
-        "Vertical and horizontal join the single and the multiple boundaries. The excerpt of the paper that gives "
-        "these shares does not say which condition with two labels they are of, so they stand beside each. They "
+        "Vertical and horizontal join the single and the multiple boundaries. We could not tell which "
+        "condition with two labels the published shares are of, so they stand beside each. They "
         "have sampling error too.",
     ),
     View(
         "evidence",
-        "Computed from the stimuli: evidence for each kernel on the moons, and its mean weight in the optimal mixtures",
+        "Evidence for Each Kernel on the Moons, and Its Mean Weight in the Optimal Mixtures",
         {
             "kernel": "Kernel",
             **{
@@ -77,9 +77,9 @@ _VIEWS = (
     ),
     View(
         "twins",
-        "Computed from the stimuli: each Gaussian-process twin's agreement with its model",
+        "Each Gaussian-Process Twin's Agreement With Its Model",
         {"cards": "Cards"} | _MODELS,
-        "The share of unlabelled cards given the same class. The graph kernel also rests on how alike cards "
+        "The share of unlabeled cards given the same class. The graph kernel also rests on how alike cards "
         "look, which the harmonic function ignores; so the two can part, above all on the permuted graph.",
         in_manuscript=False,
     ),

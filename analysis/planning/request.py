@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from experiment.paradigms.settings import Settings
 from experiment.paradigms.zhu2009.settings import MOST_BLOCKS
 from plumbing.errors import UserError
 
@@ -53,6 +54,8 @@ class Request:
     paper: bool = False
     """Whether to expect the paper's effects, in place of data."""
     effects: Effects = Effects()
+    settings: Settings | None = None
+    """Those of the study that is planned, if it declares hypotheses."""
 
     def __post_init__(self) -> None:
         if not 0.001 <= self.width <= 2:

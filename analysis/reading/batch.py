@@ -16,6 +16,7 @@ from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import NO_END, SessionData
 from analysis.reading.sidecar import ASSISTANTS_TEXT, BEFORE, OTHER, Sidecar
 from plumbing.english import printable
+from plumbing.headers import heading
 
 _ENDINGS = {
     "stopped": " The session was stopped.",
@@ -50,6 +51,10 @@ class Batch:
     """The sessions that could not be scored. They stay in `sessions` and `events`."""
     described: Sequence[str] = ()
     """The fields, as `heading` writes them, that the results may describe."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """What reports call a field, by its name as `heading` writes it, where a study or a joined file tells."""
+    planned: int = 0
+    """How many people the design has now, if the sessions are of one study that opens."""
 
     @property
     def withdrawn(self) -> int:
@@ -73,6 +78,10 @@ class Batch:
     def field_columns(self) -> list[str]:
         """The columns of `sessions` that hold participant fields and the interview."""
         return [name for name in self.sessions if name.startswith(("field_", "interview_"))]
+
+    def label(self, name: str) -> str:
+        """What reports call this field."""
+        return self.labels.get(heading(name)) or name.replace("_", " ")
 
     def require_scored(self) -> None:
         if len(self.left_out) == len(self.sessions):

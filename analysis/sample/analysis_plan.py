@@ -1,14 +1,14 @@
 """The plans of the studies that a batch came from, and the options that follow from them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis.reading.batch import Batch
 from analysis.reading.exports import STUDY_FILE, Export
 from analysis.sample.fields import answered, require_fields
 from analysis.sample.registrations import Registration, read_registrations
-from experiment.paradigms.analysis_plan import AnalysisPlan
+from experiment.paradigms.analysis_plan import AnalysisPlan, Hypothesis
 from experiment.study.config import read_settings
 from experiment.study.folder import SETTINGS_FILE
 from plumbing.english import some_of
@@ -28,6 +28,7 @@ class Choices:
     join: Path | None = None
     join_id: str | None = None
     describe: Sequence[str] | None = None
+    pool_protocols: str | None = None
     keep: Sequence[str] = ()
     """Fields that are to be kept although they may identify people."""
 
@@ -45,6 +46,9 @@ class Options:
     """The table whose columns were added to the sessions, if any."""
     describe: tuple[str, ...] | None = None
     """The fields to describe besides `by` and the covariates; None for the participants' own answers."""
+    pool_protocols: str = ""
+    """The reason to pool sessions whose protocols differ; empty to keep them apart."""
+    hypotheses: Mapping[str, Hypothesis] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -111,7 +115,8 @@ def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -
     chosen = {name: value for name, value in vars(given).items() if value is not None}
     chosen = {name: value for name, value in chosen.items() if name in vars(Options())}
     for name in AnalysisPlan.model_fields.keys() - chosen.keys():
-        if len(values := {getattr(plan.in_force, name) for plan in plans}) > 1:
+        values = [getattr(plan.in_force, name) for plan in plans]
+        if any(value != values[0] for value in values):
             raise UserError(
                 f"The studies {some_of(plan.study for plan in plans)} plan unlike values of {name}. Analyze them "
                 "apart, make their [analysis] tables agree, or give the option."
@@ -128,4 +133,5 @@ def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -
     if chosen.get("describe") is not None:
         require_fields(batch.sessions, given.describe or (), "--describe")
         chosen["describe"] = tuple(chosen["describe"])
+    chosen["pool_protocols"] = " ".join(chosen.get("pool_protocols", "").split())
     return Options(**chosen)

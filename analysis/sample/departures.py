@@ -1,7 +1,7 @@
 """Every way in which an analysis, or the study itself, differs from its plan."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
@@ -11,14 +11,18 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.sample.analysis_plan import DeclaredPlan, Options
+from analysis.sample.fields import answered
+from analysis.sample.pooling import AS_RUN, as_run
 from analysis.sample.registrations import Registration
+from analysis.sample.sample import Sample
 from analysis.sample.series import arm, without_arm
-from experiment.paradigms.analysis_plan import AnalysisPlan
+from experiment.paradigms.analysis_plan import AnalysisPlan, Hypothesis
 from experiment.paradigms.settings import Quota
 from experiment.study import versions
 from plumbing.english import count, listed, printable, some_of
+from plumbing.headers import heading
 
-NO_PLAN = "No analysis plan was found with these data."
+NO_PLAN = "No analysis plan had been declared for these data."
 
 
 class Departure(NamedTuple):
@@ -26,27 +30,52 @@ class Departure(NamedTuple):
 
     topic: str
     reason: str
+    in_words: str = ""
+    """For the manuscript, if `reason` has names that only the lab knows."""
 
 
-def departures(
-    batch: Batch, plans: Sequence[DeclaredPlan], options: Options, uses: Collection[str]
-) -> pd.DataFrame:
-    """The table departures.csv. `uses` names the options that the analysis honoured."""
-    rows = []
-    for plan in plans:
+def departures(sample: Sample, uses: Collection[str]) -> pd.DataFrame:
+    """The table departures.csv, and a column `in_words`. `uses` names the options that the analysis honoured."""
+    batch, options, rows = sample.batch, sample.options, []
+    for plan in sample.plans:
         registered = binding(batch, plan)
         found = list(_of_choices(registered.analysis if registered else plan.in_force, options, uses))
+        if "hypotheses" in uses:
+            found += _of_hypotheses(
+                batch, registered.analysis.hypotheses if registered else options.hypotheses, options
+            )
         if registered:
             found += _of_document(batch, plan, registered)
         if registered and not batch.simulated:
             found += _of_sessions(batch, registered)
         file = plan.study / registered.document if registered else plan.file
-        rows += [{"topic": each.topic, "reason": each.reason, "file": printable(file)} for each in found]
-    return pd.DataFrame(rows, columns=["topic", "reason", "file"]).drop_duplicates(["topic", "reason"])
+        rows += [each._asdict() | {"file": printable(file)} for each in found]
+    if sample.is_pooled:
+        protocols = batch.sessions.loc[batch.sessions["protocol"] != batch.sessions[AS_RUN], AS_RUN]
+        how_many = protocols.map(without_arm).nunique()
+        reason = f"Sessions of {how_many} protocols were pooled, for this reason: “{options.pool_protocols}”"
+        rows.append({"topic": "pooling", "reason": reason, "file": "options", "in_words": ""})
+    return pd.DataFrame(rows, columns=["topic", "reason", "file", "in_words"]).drop_duplicates(
+        ["topic", "reason"]
+    )
+
+
+def _of_hypotheses(batch: Batch, planned: Mapping[str, Hypothesis], options: Options) -> Iterator[Departure]:
+    for name in {**planned, **options.hypotheses}:
+        now = options.hypotheses.get(name)
+        if now != planned.get(name):
+            what = "dropped" if now is None else "changed" if name in planned else "added"
+            yield Departure("hypotheses", f"The hypothesis {name} was {what} after the preregistration.")
+        elif now and (
+            lacking := [each for each in now.fields_named if heading(each) not in answered(batch.sessions)]
+        ):
+            yield Departure(
+                "hypotheses", f"The hypothesis {name} was not tested, as the data lack {listed(lacking)}."
+            )
 
 
 def statement(batch: Batch, plans: Sequence[DeclaredPlan], departed: int) -> str:
-    """The sentences that say which plan was followed, and how closely."""
+    """The sentences that say which plan was followed, and how closely. They claim only what was compared."""
     if not plans:
         return NO_PLAN
     registered = [each for plan in plans if (each := binding(batch, plan))]
@@ -56,8 +85,11 @@ def statement(batch: Batch, plans: Sequence[DeclaredPlan], departed: int) -> str
         if registered
         else f"The analysis plan is that of {plans[0].file.name}; no preregistration is on record."
     )
-    how_many = count(departed, "departure") if departed else "no departure"
-    return f"{source} There {'was' if departed <= 1 else 'were'} {how_many} from the plan."
+    if departed:
+        return f"{source} There {'was' if departed == 1 else 'were'} {count(departed, 'departure')} from the plan."
+    if registered and not batch.simulated:
+        return f"{source} There was no departure from the plan."
+    return f"{source} The analysis used the options that the plan gives."
 
 
 def binding(batch: Batch, plan: DeclaredPlan) -> Registration | None:
@@ -121,6 +153,7 @@ def _of_document(batch: Batch, plan: DeclaredPlan, registered: Registration) -> 
 
 def _of_sessions(batch: Batch, registered: Registration) -> Iterator[Departure]:
     analyzed = batch.sessions[~batch.sessions["excluded"] & ~batch.sessions.index.isin(batch.left_out)]
+    analyzed = as_run(analyzed)
     sizes = Counter(map(Quota, analyzed["condition"], map(arm, analyzed["protocol"])))
     design = registered.design
     unmet = [
@@ -129,24 +162,38 @@ def _of_sessions(batch: Batch, registered: Registration) -> Iterator[Departure]:
         if sizes.get(name, 0) != design.get(name, 0)
     ]
     if unmet:
-        yield Departure("sample size", f"The numbers analyzed were {some_of(unmet)}.")
+        yield Departure(
+            "sample size",
+            f"The numbers analyzed were {some_of(unmet)}.",
+            f"The number analyzed was {sizes.total():,}, where the plan has {sum(design.values()):,}. It differs from "
+            f"the plan in {count(len(unmet), 'condition')}.",
+        )
     other = analyzed[analyzed["protocol"].map(without_arm) != registered.protocol]
-    for protocol, sessions in other.groupby("protocol"):
-        settings = batch.sidecar(sessions.index[0]).get("settings")
-        then, now = (
-            {"settings": each, "stimuli": {}} for each in (registered.of_arm(arm(protocol)), settings)
-        )
-        changes = versions.changes(then, now) if isinstance(settings, dict) else []
-        what = "; ".join(
-            change for change in changes if not change.startswith(("design.", "analysis.", "arms"))
-        )
+    for protocol, sessions in other.groupby(other["protocol"].map(without_arm)):
+        what = "; ".join(dict.fromkeys(_changed_settings(batch, registered, sessions)))
+        by_arm = (own for _, own in sessions.groupby("protocol"))
+        affected = sum(len(own) for own in by_arm if any(_changed_settings(batch, registered, own)))
         yield Departure(
             "protocol",
             f"{count(len(sessions), 'session')} ran under another protocol ({what or protocol}).",
+            f"Of the sessions analyzed, {affected or len(sessions):,} ran under other settings than "
+            f"planned ({what or protocol}).",
         )
     planned_items = analyzed["condition"].map(registered.stimuli)
     if len(other := analyzed[planned_items.notna() & (analyzed["stimulus_set"] != planned_items)]):
         sets = listed(sorted(other["stimulus_set"].unique()))
         yield Departure(
-            "stimuli", f"{count(len(other), 'session')} showed other items than planned ({sets})."
+            "stimuli", f"Of the sessions, {len(other):,} showed other items than planned ({sets})."
         )
+
+
+def _changed_settings(batch: Batch, registered: Registration, sessions: pd.DataFrame) -> Iterator[str]:
+    for protocol, own in sessions.groupby("protocol"):
+        if settings := batch.settings_of(own):
+            then, now = (
+                {"settings": each, "stimuli": {}} for each in (registered.of_arm(arm(protocol)), settings)
+            )
+            changes = versions.changes(then, now)
+            yield from (
+                change for change in changes if not change.startswith(("design.", "analysis.", "arms"))
+            )

@@ -1,6 +1,7 @@
 """Participant fields and interview answers, as groups to compare or as numbers to correlate."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 import scipy
@@ -33,6 +34,15 @@ def answered(sessions: pd.DataFrame) -> dict[str, str]:
         for name in sessions.columns
         if name.startswith(prefix) and name != "interview_rule" and (sessions[name] != "").any()
     }
+
+
+def labels_in(settings: Mapping[str, Any]) -> dict[str, str]:
+    """The label of each field that has one in these settings, or in one of their arms."""
+    labels: dict[str, str] = {}
+    for own in (settings, *settings.get("arms", {}).values()):
+        fields = own.get("fields", {}).items()
+        labels |= {heading(name): field["label"] for name, field in fields if field.get("label")}
+    return labels
 
 
 def require_fields(sessions: pd.DataFrame, names: Iterable[str], option: str) -> None:
@@ -88,6 +98,12 @@ def group_of(people: pd.DataFrame, field: str) -> pd.Series:
             "Choose a field that names groups, or work from sessions.csv."
         )
     return groups
+
+
+def holds_numbers(sessions: pd.DataFrame, field: str) -> bool:
+    """Whether most of the answers to a field are numbers."""
+    typed = sessions[answered(sessions)[heading(field)]]
+    return bool(typed[typed != ""].map(_number).notna().mean() > 0.5)
 
 
 def read_covariates(batch: Batch, names: Sequence[str], origin: object) -> Covariates:

@@ -53,6 +53,7 @@ def join(batch: Batch, path: Path, id_heading: str | None, named: Collection[str
     known = answered(batch.sessions)
     for name, values in _values(_finished(matched, batch, path), batch, path).items():
         column, theirs = known.get(name, FIELD + name), ids.map(values).fillna("").astype(str)
+        batch.labels.setdefault(name, table.written[name].replace("_", " "))
         ours = batch.sessions.get(column, theirs)
         if (differs := (ours != "") & (theirs != "") & (ours.map(heading) != theirs.map(heading))).any():
             who = some_of(batch.sessions.loc[differs, "participant"])

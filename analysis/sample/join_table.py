@@ -41,6 +41,8 @@ class JoinTable:
     responses: list[Response] = field(default_factory=list)
     id_headings: list[str] = field(default_factory=list)
     """The heading of the ids on each sheet, as it is written."""
+    written: dict[str, str] = field(default_factory=dict)
+    """Each joined column's heading as it is written, by its name."""
 
     def read(self, ids: Collection[str], id_heading: str | None) -> "JoinTable":
         table = read_table(self.path)
@@ -82,6 +84,7 @@ class JoinTable:
         }
         if twice := header.repeated([*kept, header.names[id_column]]):
             raise UserError(f"{self.path} has two columns headed {twice!r}. Rename one.")
+        self.written |= dict(zip(header.names, survey.rows[header.number - 1], strict=True))
         missing = _MISSING | survey.tool.missing
         for index, (where, row) in enumerate(body):
             cells = {

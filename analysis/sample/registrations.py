@@ -30,6 +30,8 @@ class Registration:
     stimuli: dict[str, str]
     """The stimulus set of each condition."""
     settings: dict[str, Any]
+    basis: str = ""
+    """Why the study has this many people, in the lab's words. Records of release 1.1 have it only in their text."""
 
     @property
     def analysis(self) -> AnalysisPlan:
@@ -76,7 +78,9 @@ def read_registrations(study: Path) -> list[Registration]:
 def _read(path: Path) -> Registration:
     saved = files.read_json(path)
     with suppress(KeyError, TypeError, ValueError, AttributeError):
-        found = Registration(**{name: saved[name] for name in Registration.__dataclass_fields__})
+        found = Registration(
+            **{name: saved[name] for name in Registration.__dataclass_fields__.keys() & saved}
+        )
         if checksum(found.text) == found.sha256 and found.analysis and found.design and found.when:
             return found
     raise UserError(f"{path} is damaged. Copy it again from a backup of the study.")

@@ -1,12 +1,13 @@
 """The people who count. `analyze`, `models`, `power` and `export` all take them from here."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.reading.problems import NOTE
+from analysis.sample import pooling
 from analysis.sample.analysis_plan import (
     Choices,
     DeclaredPlan,
@@ -20,6 +21,7 @@ from analysis.sample.fields import answered, drop_private_columns, own_answers
 from analysis.sample.join import join
 from analysis.sample.series import SERIES, arm, learner, like, series, without_arms
 from experiment.log.protocol import Protocol
+from experiment.paradigms.analysis_plan import FACTORS
 from plumbing.english import count, some_of
 from plumbing.errors import UserError
 from plumbing.headers import heading
@@ -53,6 +55,18 @@ class Sample:
     def counted(self) -> pd.DataFrame:
         """The rows of `scores` that count."""
         return self.scores[~self.scores["excluded"]]
+
+    @property
+    def is_pooled(self) -> bool:
+        """Whether sessions of several protocols count as one series."""
+        return pooling.AS_RUN in self.batch.sessions
+
+    def unpooled(self) -> "Sample":
+        """The sample as it would be without `pool_protocols`."""
+        batch = replace(self.batch, sessions=pooling.as_run(self.batch.sessions))
+        protocols = self.scores["session"].map(batch.sessions["protocol"])
+        scores = self.scores.assign(protocol=protocols).drop(columns=pooling.AS_RUN, errors="ignore")
+        return replace(self, batch=batch, scores=scores)
 
     def one_series(self, wanted: str | None = None) -> "Series":
         """The largest series, or the largest that has the wanted medium, protocol, arm or pilot learner."""
@@ -124,6 +138,8 @@ def sample_of(batch: Batch, scoring: Scoring, choices: Choices) -> Sample:
     elif choices.join_id:
         raise UserError("--join-id names a column of the file that --join gives. Add --join FILE.")
     options = options_under(plans, choices, batch)
+    if options.pool_protocols:
+        pooling.pool(batch)
     batch.described = _described_fields(batch, options)
     scores = scoring.score(batch)
     if scoring.flags and options.exclude_flags and not scores.empty:
@@ -140,7 +156,8 @@ def _described_fields(batch: Batch, options: Options) -> list[str]:
             "options",
             f"[analysis] describe has {some_of(lacking)}, which no session has. --join FILE adds fields.",
         )
-    asked_for = map(heading, [options.by or "", *options.covariates])
+    tested = [hypothesis.of for hypothesis in options.hypotheses.values() if hypothesis.of not in FACTORS]
+    asked_for = map(heading, [options.by or "", *options.covariates, *tested])
     return [name for name in dict.fromkeys([*declared, *asked_for]) if name in known]
 
 

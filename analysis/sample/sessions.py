@@ -12,6 +12,7 @@ from analysis.reading.files import FileReader
 from analysis.reading.options import ColumnMap
 from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import UNKNOWN, SessionData, TableReader
+from analysis.sample.fields import labels_in
 from analysis.sample.refusals import apply_marks, marks_in_force, settle_answers
 from analysis.sample.rosters import StudyRoster, lone_sidecars, report_lone_sidecars, report_missing_logs
 from experiment.paradigms.registry import PARADIGMS
@@ -46,7 +47,17 @@ def read_batch(
     if not entries:
         raise NothingToScore(f"No session was found in {some_of(paths, 'or')}.", problems, found.tables)
     are_pilots = entries[0].identity["source"] == "simulated"
-    return batch_of(entries, found, problems, withdrawn={} if are_pilots else marks.withdrawn)
+    batch = batch_of(entries, found, problems, withdrawn={} if are_pilots else marks.withdrawn)
+    # A label may be added to study.toml after the sessions, so that has the last word.
+    every = [
+        batch.settings_of(batch.sessions.head(1)),
+        *(each.study.settings.model_dump() for each in opened),
+    ]
+    for settings in every:
+        batch.labels |= labels_in(settings)
+    if len(opened) == 1:
+        batch.planned = sum(opened[0].study.settings.quotas.values())
+    return batch
 
 
 def _one_kind(entries: list[SessionData], paradigm: str | None, problems: Problems) -> list[SessionData]:

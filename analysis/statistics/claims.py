@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
 SUPPORTED, NOT_SUPPORTED, TOO_LITTLE = "supported", "not supported", "too little data"
+OPPOSITE, NEGLIGIBLE, UNDECIDED = "opposite", "negligible", "undecided"
+"""With SUPPORTED, the verdicts on a lab's own hypothesis."""
+DIFFERENCE_FOUND = "effect found"
+"""In place of SUPPORTED, for a question that the plan did not declare as a hypothesis."""
 MIN_PEOPLE = 5
 """No verdict rests on a cell with fewer."""
 LEARNING_ALPHA = 0.001
@@ -18,6 +22,8 @@ class Judgement(NamedTuple):
     evidence: str
     details: str = ""
     """Further sentences, for the manuscript alone."""
+    qualification: str = ""
+    """What must be said in one breath with the verdict, as it would follow "supported, but"."""
 
 
 Design = TypeVar("Design")

@@ -7,8 +7,8 @@ from typing import Any
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.writing.wording import blank, number, span
-from plumbing.english import count, listed, printable
+from analysis.writing.wording import blank, number, serial, span, spelled
+from plumbing.english import printable
 
 _MOST_READ = 300
 _KEYBOARDS = {"ptb": "Psychtoolbox's keyboard queue", "window": "the window's own events"}
@@ -29,15 +29,15 @@ def _entries(found: Sequence[dict[str, Any]], table: str) -> list[dict[str, Any]
 
 
 def _distinct(entries: Sequence[dict[str, Any]], key: str) -> str:
-    return printable(listed(sorted({str(entry[key]) for entry in entries if entry.get(key)}), "or"))
+    return printable(serial(sorted({str(entry[key]) for entry in entries if entry.get(key)}), "or"))
 
 
 def apparatus(batch: Batch, piece: pd.DataFrame) -> str:
-    """The paragraph for the series of `piece`."""
+    """The paragraph for these sessions, which have one medium."""
     medium = piece["medium"].iloc[0]
     if medium == "paper":
         unknown = blank("the setting, and how typing was checked")
-        return f"The sessions were given on paper, and the answers typed in. {unknown}"
+        return f"For the sessions on paper, the answers were typed in afterwards. {unknown}"
     found = records(batch, piece.head(1) if batch.simulated else piece)
     programs, displays = _entries(found, "software"), _entries(found, "display")
     ours = _distinct(programs, "human-rademacher")
@@ -50,8 +50,8 @@ def apparatus(batch: Batch, piece: pd.DataFrame) -> str:
     machines = len({text["machine"] for text in texts if "machine" in text}) or 1
     systems = {"-".join(str(entry["system"]).split("-")[:2]) for entry in programs if entry.get("system")}
     sentences = [
-        f"The experiment ran on {count(machines, 'computer')} ({printable(listed(sorted(systems), 'or'))}) with "
-        f"human-rademacher {ours}, PsychoPy {_distinct(programs, 'psychopy')} (Peirce et al., 2019) and Python "
+        f"The experiment ran on {spelled(machines, 'computer')} ({printable(serial(sorted(systems), 'or'))}) with "
+        f"human-rademacher {ours}, PsychoPy {_distinct(programs, 'psychopy')} (Peirce et al., 2019), and Python "
         f"{_distinct(programs, 'python')}.",
         *_screens(displays),
     ]
@@ -72,14 +72,14 @@ def _screens(displays: Sequence[dict[str, Any]]) -> Iterator[str]:
     )
     windowed = sum(each.get("fullscreen") is False for each in displays)
     if sizes:
-        in_a_window = f", and was a window in {count(windowed, 'session')}" if windowed else ""
-        yield f"The display had {listed(sizes, 'or')} pixels{in_a_window}."
+        in_a_window = f", and was a window in {spelled(windowed, 'session')}" if windowed else ""
+        yield f"The display had {serial(sizes, 'or')} pixels{in_a_window}."
     if frames := [ms for each in displays if isinstance(ms := each.get("frame_ms_median"), int | float)]:
         yield f"The median frame lasted {' to '.join(dict.fromkeys(number(end(frames), 1) for end in (min, max)))} ms."
     if keyboards := [
         how for name, how in _KEYBOARDS.items() if any(each.get("keyboard") == name for each in displays)
     ]:
-        yield f"Keys were read through {listed(keyboards, 'or')}."
+        yield f"Keys were read through {serial(keyboards, 'or')}."
     measured = _entries(displays, "geometry")
     if (widths := _numbers(measured, "width_cm")) and (distances := _numbers(measured, "distance_cm")):
         some = (
@@ -98,5 +98,5 @@ def _numbers(entries: Sequence[dict[str, Any]], key: str) -> list[float]:
 
 def software() -> str:
     """The sentence that names what the analysis ran on."""
-    libraries = listed(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas"))
+    libraries = serial(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas"))
     return f"The analysis used human-rademacher {version('human-rademacher')}, with {libraries}."

@@ -8,17 +8,19 @@ from typing import Any
 import pandas as pd
 
 from analysis.reading.batch import Batch
+from analysis.sample.dropout import dropout
 from analysis.sample.series import GROUP, SERIES, arm, like, series, with_arm_column, without_arms
+from analysis.statistics.claims import DIFFERENCE_FOUND, UNDECIDED
 from analysis.statistics.groups import GroupComparison, interval_of_mean
 from analysis.statistics.intervals import ALPHA
-from analysis.writing.arm_settings import described, quoted
+from analysis.writing.dropout import DROPOUT_VIEW, dropout_finding
 from analysis.writing.figures import side_by_side, size_for
-from analysis.writing.report import PROCEDURE, Finding, Paragraph, Plot, Report, View
-from analysis.writing.sections import MOST_SHOWN, with_and_without_excluded
-from analysis.writing.wording import blank, joined, welch_test
-from experiment.paradigms.settings import Settings
-from plumbing.english import capitalized, count, listed
+from analysis.writing.report import Finding, Plot, Report, View
+from analysis.writing.sections import MOST_SHOWN, titled, with_and_without_excluded
+from analysis.writing.wording import welch_test
+from plumbing.english import capitalized
 
+_HEADING = "Arm Against Arm"
 _PAIR = {"measure": "Measure", "arm_a": "Arm A", "arm_b": "Arm B"}
 _TEST = {
     "difference": "A − B",
@@ -47,6 +49,8 @@ class ArmScores:
     """What the score is, as it would follow "compared on"."""
     interval: Callable[[pd.DataFrame], tuple[float, float]] = interval_of_mean
     """For the mean score of one arm in one cell."""
+    tick: Callable[[Any], Any] = lambda level: level
+    """How the figure's axis names a level."""
 
     def tables(self, scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
         """arms.csv, arm_comparisons.csv and arm_overall.csv. Holm's family is a table's rows of one study."""
@@ -60,104 +64,66 @@ class ArmScores:
         }
 
 
-def method(comparison: ArmScores) -> str:
-    """The paragraph that says how arms are compared."""
-    return (
-        f"Arms are never pooled. They are compared on {comparison.scored}. The main test for each pair of arms is "
-        "of their difference averaged over the cells, without assuming equal variances (Welch, 1947; "
-        "Satterthwaite, 1946). Each cell is tested too. Both sets of tests are two-sided, and adjusted for their "
-        "number (Holm, 1979). If all of an arm score alike in a cell, its variance is taken as if one did not."
-    )
+def section(batch: Batch, scores: pd.DataFrame, comparison: ArmScores, is_main: bool = True) -> Report:
+    """The arms' tables, findings and figures; nothing if there are no arms. See `ArmScores` for the scores.
 
-
-def section(batch: Batch, scores: pd.DataFrame, comparison: ArmScores) -> Report:
-    """The arms' tables, findings and figures; nothing if there are no arms. See `ArmScores` for the scores."""
+    Without `is_main`, the experiment has a test of its own for the arms, and only the page shows these tables.
+    """
     scores = scores[scores["protocol"].map(arm) != ""]
     if scores["excluded"].all():
         return Report()
-    tables = with_and_without_excluded(scores, comparison.tables)
+    tables = with_and_without_excluded(scores, comparison.tables) | {"dropout": dropout(batch)}
     counted = without_arms(with_arm_column(scores[~scores["excluded"]]))
-    findings, plots, methods = [], [], []
+    findings, plots = [], []
     for index, (name, people) in enumerate(series(counted)[:MOST_SHOWN]):
-        own = {key: like(tables[key], people) for key in ("arms", "arm_comparisons", "arm_overall")}
-        plot = _plot(people, own["arms"], comparison, f"arms-{index + 1}" if index else "arms")
-        plots.append(replace(plot, caption=f"{capitalized(name)}. {plot.caption}") if name else plot)
-        settings = {each: batch.settings_of(rows) for each, rows in people.groupby("arm")}
-        arms = described(settings)
-        methods.append(Paragraph(_assignment(batch, settings), PROCEDURE))
-        findings.append(
-            Finding(
-                f"Arm against arm, for {name}" if name else "Arm against arm",
-                " ".join(_sentences(arms, own["arm_overall"], own["arm_comparisons"], comparison)),
-                tables=("arm_comparisons",),
-                plots=(plot.name,),
-            )
-        )
-    views = list(_views(tables["arm_overall"], comparison))
-    return Report(
-        tables=tables,
-        findings=findings,
-        plots=plots,
-        views=views,
-        methods=[*dict.fromkeys(methods), method(comparison)],
+        plot = _plot(people, like(tables["arms"], people), comparison)
+        plots.append(titled(plot, name, index) if name else plot)
+        if is_main:
+            finding = _finding(like(tables["arm_overall"], people), plots[-1], comparison)
+            findings.append(replace(finding, series=capitalized(name), is_main=not index))
+    findings += dropout_finding(tables["dropout"])
+    views = [*_views(tables["arm_overall"], comparison), DROPOUT_VIEW]
+    return Report(tables=tables, findings=findings, plots=plots, views=views)
+
+
+def _finding(overall: pd.DataFrame, plot: Plot, comparison: ArmScores) -> Finding:
+    title, tests = "Do the arms differ?", overall.dropna(subset="p")
+    if tests.empty:
+        text = "No cell has two arms with enough people, and enough spread, to compare."
+        return Finding(title, text, UNDECIDED, plots=(plot.name,), summary=text, heading=_HEADING)
+    name = "Holm-adjusted p" if len(tests) > 1 else "p"
+    evidence = " ".join(
+        f"In {test.measure}, the arm {test.arm_a} minus the arm {test.arm_b} was {welch_test(test, name)}."
+        for test in tests.itertuples()
+    )
+    differing = tests[tests["p_holm"] < ALPHA].itertuples()
+    summary = " ".join(
+        f"{capitalized(test.measure)} was {'higher' if test.difference > 0 else 'lower'} in the arm "
+        f"{test.arm_a} than in the arm {test.arm_b}."
+        for test in differing
+    )
+    unsure = "The data show no difference, but neither do they show that the arms are alike."
+    return Finding(
+        title,
+        f"{summary or unsure} {evidence}",
+        DIFFERENCE_FOUND if summary else UNDECIDED,
+        tables=("arm_overall", "arm_comparisons"),
+        plots=(plot.name,),
+        summary=summary or unsure,
+        heading=_HEADING,
     )
 
 
-def _assignment(batch: Batch, settings: Mapping[str, Mapping[str, Any]]) -> str:
-    """The paragraph that says how people came to their arms, and how those differed."""
-    arms = listed(described(settings), "or")
-    if not all(settings.values()):
-        return f"Each participant was in one arm: {arms}. {blank('how they were assigned, and how the arms differed')}"
-    chosen = [] if batch.simulated else [blank("any sessions whose arm the experimenter chose instead")]
-    return " ".join(
-        [f"A randomized schedule assigned each participant to one arm: {arms}.", *chosen, *quoted(settings)]
-    )
-
-
-def _sentences(
-    arms: list[str], overall: pd.DataFrame, tests: pd.DataFrame, comparison: ArmScores
-) -> Iterator[str]:
-    def difference(test: Any, with_cell: bool) -> str:
-        cell = "/".join(str(getattr(test, name)) for name in comparison.cell) if with_cell else ""
-        where = f"for {cell}" if with_cell else f"over {count(test.cells, 'cell')}"
-        result = welch_test(test, "Holm-adjusted p" if len(tests if with_cell else overall) > 1 else "p")
-        return f"{where}, {test.arm_a} minus {test.arm_b} in {test.measure} was {result}"
-
-    yield f"The arms were {listed(arms)}." if len(arms) > 1 else f"Only the arm {arms[0]} has sessions."
-    if tests.empty and len(arms) > 1:
-        yield "They have no cell in common, so they cannot be compared."
-        return
-    if overall["p"].isna().all():
-        yield "No cell has two arms with enough people, and enough spread, to compare."
-        return
-    if (overall["cells"] == 1).all():
-        yield (
-            capitalized(joined(difference(test, True) for test in tests.dropna(subset="p").itertuples()))
-            + "."
-        )
-    else:
-        yield capitalized(joined(difference(test, False) for test in overall.itertuples())) + "."
-        passed = tests[tests["p_holm"] < ALPHA]
-        which = joined(difference(test, True) for test in passed.itertuples())
-        ending = f": {which}." if which else "."
-        yield (
-            f"Of {count(tests['p'].count(), 'test')} in single cells, {len(passed) or 'none'} passed Holm's "
-            f"adjustment{ending}"
-        )
-    if not (overall["p_holm"] < ALPHA).any():
-        yield "This does not show that the arms are alike: the intervals tell what differences the data rule out."
-
-
-def _plot(people: pd.DataFrame, means: pd.DataFrame, comparison: ArmScores, name: str) -> Plot:
+def _plot(people: pd.DataFrame, means: pd.DataFrame, comparison: ArmScores) -> Plot:
     keys = [*comparison.cell, "arm", *GROUP]
     rows = people.merge(means[[*keys, "ci_low", "ci_high"]], on=keys)
+    across = rows[list(comparison.cell)[-1]].map(comparison.tick)
     return Plot(
-        name,
-        f"The arms side by side, on {comparison.scored}: means with 95% intervals, and each participant.",
-        partial(
-            side_by_side, rows.assign(group=rows["arm"], x=rows[list(comparison.cell)[-1]]), comparison.across
-        ),
+        "arms",
+        f"The score is {comparison.scored}. Marks are means with 95% intervals, and dots are participants.",
+        partial(side_by_side, rows.assign(group=rows["arm"], x=across), comparison.across),
         size_for(rows["panel"].nunique()),
+        "The Arms Side by Side",
     )
 
 
@@ -166,18 +132,17 @@ def _views(overall: pd.DataFrame, comparison: ArmScores) -> Iterator[View]:
     if (overall["cells"] > 1).any():
         yield View(
             "arm_overall",
-            "Arm against arm, over all cells",
+            "Arm Against Arm, Over All Cells",
             _PAIR | {"cells": "Cells"} | _TEST,
             "The mean of the cells' differences.",
             with_excluded=True,
         )
     yield View(
-        "arm_comparisons", "Arm against arm", cell | _PAIR | _TEST, "Welch's test.", with_excluded=True
+        "arm_comparisons",
+        "Arm Against Arm, in Each Cell",
+        cell | _PAIR | _TEST,
+        "Welch's test, with Holm's adjustment over the rows.",
+        with_excluded=True,
     )
     means = {"measure": "Measure", "arm": "Arm", "m": "m", "mean": "Mean", "ci_low..ci_high": "95% CI"}
-    yield View("arms", "Each arm's mean", cell | means, in_manuscript=False)
-
-
-def planned_method(settings: Settings, comparison: ArmScores) -> list[str]:
-    """The paragraph on arms for a preregistration, if the study has any."""
-    return [method(comparison)] if settings.arms else []
+    yield View("arms", "Each Arm's Mean", cell | means, in_manuscript=False)

@@ -24,7 +24,9 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     """The table as UTF-8, unrounded. Text that a spreadsheet would run as a formula gets an apostrophe first."""
     safe = table.copy()
     for name in table.columns:
-        if not pd.api.types.is_numeric_dtype(table[name]):
+        if isinstance(table[name].dtype, pd.CategoricalDtype):
+            safe[name] = table[name].cat.rename_categories(as_text)
+        elif not pd.api.types.is_numeric_dtype(table[name]):
             safe[name] = [as_text(cell) if isinstance(cell, str) else cell for cell in table[name].tolist()]
     header = [as_text(str(name)) for name in table.columns]
     return str(safe.to_csv(index=False, header=header, lineterminator="\r\n")).encode("utf-8", "replace")
@@ -46,6 +48,7 @@ def report_files(report: Report, simulated: bool) -> dict[str, bytes]:
     from analysis.writing.word import word_document  # python-docx is slow to import.
 
     files = files_of(report.tables, report.plots, simulated)
+    files |= {name: text.encode("utf-8") for name, text in report.scripts.items()}
     return files | {MANUSCRIPT: word_document(report, simulated, files)}
 
 

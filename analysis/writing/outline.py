@@ -1,24 +1,35 @@
-"""The manuscript's sections and typography, which the page and the Word document share."""
+"""The manuscript's sections, numbering and typography, which the page and the Word document share."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from analysis.statistics.claims import NOT_SUPPORTED, SUPPORTED, TOO_LITTLE
-from analysis.writing.report import ANALYSIS, HEADINGS, Finding, Paragraph, Report, View
+from analysis.writing.report import (
+    ANALYSIS,
+    HEADINGS,
+    THE_ORIGINALS_CLAIMS,
+    Finding,
+    Paragraph,
+    Plot,
+    Report,
+    View,
+)
 from analysis.writing.views import FormattedTable, show
-from analysis.writing.wording import BLANK
+from analysis.writing.wording import BLANK, serial, uncapitalized
+from plumbing.english import plural, spaced
 
 MOST_ROWS = 100
 """Of a table in the manuscript."""
+AS_A_VERB = {
+    SUPPORTED: "was supported",
+    NOT_SUPPORTED: "was not supported",
+    TOO_LITTLE: "had too little data",
+}
+"""A verdict on one of the original's claims, as it follows that claim."""
 
 _SYMBOL = re.compile(r"(?<![\w'])([rt](?=\()|(?:[bdgmnprtMNR]|SD)(?= [=<>] ))")
-_NUMBERING = re.compile(r"^\d+\. ")
-_VERDICTS = {
-    SUPPORTED: "The data support this claim.",
-    NOT_SUPPORTED: "The data do not support this claim.",
-    TOO_LITTLE: "The data are too few to judge this claim.",
-}
 
 
 class Section(NamedTuple):
@@ -27,8 +38,12 @@ class Section(NamedTuple):
 
 
 class Outline(NamedTuple):
+    """The manuscript. It has the tables and figures that its Results refer to, in that order."""
+
     method: Sequence[Section]
     results: Sequence[Section]
+    tables: Sequence[FormattedTable]
+    plots: Sequence[Plot]
 
 
 class Run(NamedTuple):
@@ -51,62 +66,63 @@ def runs(text: str, is_reference: bool = False) -> Iterator[Run]:
             yield from (Run(piece, bool(i % 2)) for i, piece in enumerate(_SYMBOL.split(part)) if piece)
 
 
-def is_for_manuscript(view: View) -> bool:
-    """Whether the view is meant for the manuscript, and free of participants' ids."""
-    return view.in_manuscript and "participant" not in view.columns
-
-
-def is_in_manuscript(table: FormattedTable) -> bool:
-    """Whether the table is meant for the manuscript, and short enough."""
-    return is_for_manuscript(table.view) and table.total <= MOST_ROWS
-
-
-def numbered_tables(report: Report) -> list[FormattedTable]:
-    """The tables that have rows. The manuscript's come first, so that it and the page number them alike."""
-    tables = filter(None, (show(view, report.tables) for view in report.views))
-    return sorted(tables, key=lambda table: not is_in_manuscript(table))
-
-
-def outline(report: Report, tables: Sequence[FormattedTable]) -> Outline:
-    """The Method and Results sections, which refer to `tables` and to the plots by their numbers."""
+def outline(report: Report) -> Outline:
+    """The Method and Results sections. Each table and figure is referred to once, where it first matters."""
     paragraphs = [
         text if isinstance(text, Paragraph) else Paragraph(text, ANALYSIS) for text in report.methods
     ]
     method = [
         Section(heading, [text for text in paragraphs if text.heading == heading]) for heading in HEADINGS
     ]
-    ours = list(enumerate(filter(is_in_manuscript, tables), 1))
-    table_numbers = {table.view.table: number for number, table in reversed(ours)}
-    plot_numbers = {plot.name: number for number, plot in enumerate(report.plots, 1)}
-    opening = [
-        f"{_range('Table', len(ours))} and {_range('Figure', len(plot_numbers))} give the results in full."
+    findings = [finding for finding in report.findings if finding.in_manuscript]
+    if not findings:
+        everything = [view.key for view in report.views], [plot.name for plot in report.plots]
+        findings = [Finding("", "", tables=everything[0], plots=everything[1])]
+    views = {view.key: view for view in report.views if _is_for_manuscript(view)}
+    shown = (
+        show(views[name], report) for name in _mentioned(each.tables for each in findings) if name in views
+    )
+    tables = [table for table in shown if table and table.total <= MOST_ROWS]
+    named = {plot.name: plot for plot in report.plots}
+    plots = [named[name] for name in _mentioned(each.plots for each in findings) if name in named]
+    table_numbers = {table.view.key: number for number, table in enumerate(tables, 1)}
+    plot_numbers = {plot.name: number for number, plot in enumerate(plots, 1)}
+    results = [
+        Section(heading, [_paragraph(finding, table_numbers, plot_numbers) for finding in own])
+        for heading, own in groupby(findings, key=_heading)
     ]
-    return Outline(
-        [section for section in method if section.paragraphs],
-        [
-            Section("", opening if ours and plot_numbers else []),
-            *(_result(finding, table_numbers, plot_numbers) for finding in report.findings),
-        ],
-    )
+    return Outline([section for section in method if section.paragraphs], results, tables, plots)
 
 
-def _range(kind: str, last: int) -> str:
-    return f"{kind} 1" if last == 1 else f"{kind}s 1 {'and' if last == 2 else 'to'} {last}"
+def claim_as_a_subject(title: str) -> str:
+    """As in "Claim 1, that complexity falls as n grows,", from the title "1. Complexity falls as n grows"."""
+    number, _, text = title.partition(". ")
+    return f"Claim {number}, that {uncapitalized(text)},"
 
 
-def _result(finding: Finding, tables: Mapping[str, int], plots: Mapping[str, int]) -> Section:
-    shown = [
-        *(f"Table {tables[name]}" for name in finding.tables if name in tables),
-        *(f"Figure {plots[name]}" for name in finding.plots if name in plots),
-    ]
-    sentences = (
-        finding.evidence,
-        finding.details,
-        _VERDICTS.get(finding.verdict, ""),
-        (f"See {' and '.join(shown)}." if shown else ""),
-    )
-    claim = _NUMBERING.sub("", finding.claim)
-    heading = (f"{finding.series}. " if finding.series else "") + (
-        f"Claim: {claim}" if finding.verdict else claim
-    )
-    return Section(heading, [" ".join(filter(None, sentences))])
+def _is_for_manuscript(view: View) -> bool:
+    return view.in_manuscript and "participant" not in view.columns
+
+
+def _mentioned(names: Iterable[Sequence[str]]) -> list[str]:
+    return list(dict.fromkeys(name for own in names for name in own))
+
+
+def _heading(finding: Finding) -> str:
+    heading = finding.heading or finding.claim
+    return f"{heading} ({finding.series})" if finding.series else heading
+
+
+def _paragraph(finding: Finding, tables: dict[str, int], plots: dict[str, int]) -> str:
+    """The finding's paragraph. It takes the tables and plots that it refers to out of the two mappings."""
+    references = [*_take("Table", finding.tables, tables), *_take("Figure", finding.plots, plots)]
+    verdict = ""
+    if finding.heading == THE_ORIGINALS_CLAIMS and finding.verdict in AS_A_VERB:
+        but = f", but {finding.qualification}" if finding.qualification else ""
+        verdict = f"{claim_as_a_subject(finding.claim)} {AS_A_VERB[finding.verdict]}{but}."
+    return spaced(verdict, finding.evidence, f"See {' and '.join(references)}." if references else "")
+
+
+def _take(kind: str, names: Sequence[str], numbers: dict[str, int]) -> list[str]:
+    taken = [numbers.pop(name) for name in dict.fromkeys(names) if name in numbers]
+    return [f"{plural(len(taken), kind)} {serial(taken)}"] if taken else []

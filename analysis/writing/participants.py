@@ -1,6 +1,6 @@
 """The Participants section: who was analyzed, what became of the others, and what they told of themselves."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
@@ -8,11 +8,11 @@ from analysis.reading.batch import Batch
 from analysis.reading.problems import LEFT_OUT
 from analysis.reading.session_data import UNKNOWN
 from analysis.sample.exclusions import BY_FLAG, FATES, fates
-from analysis.sample.series import like
+from analysis.sample.fields import FIELD, answered
+from analysis.sample.series import arm, series, without_arms
 from analysis.writing.report import View
-from analysis.writing.wording import blank, number, span
-from plumbing.english import capitalized, count, listed
-from plumbing.headers import heading
+from analysis.writing.wording import MOST_IN_PROSE, blank, in_words, number, serial, span, spelled
+from plumbing.english import count
 from plumbing.tables import parse_number
 
 _MOST_LISTED = 7
@@ -20,34 +20,62 @@ _LARGEST_MEASURE = 10_000
 """A larger number is more likely to name a person than to measure one."""
 
 
-def participants(batch: Batch, piece: pd.DataFrame, alike: Sequence[str], citation: str) -> list[str]:
-    """The paragraphs for the series of `piece`."""
-    begun = like(batch.sessions, piece, alike)
+def how_many_people(batch: Batch) -> str:
+    """The report's first sentence."""
+    fate = fates(batch, batch.sessions)
+    analyzed = batch.sessions[fate == "analyzed"]
+    text = f"{count(len(analyzed), 'simulated participant' if batch.simulated else 'participant')} analyzed"
+    if len(fate) > len(analyzed):
+        text += f", of {len(fate):,} who began"
+    planned = _planned(batch, analyzed)
+    return f"{text}; the design has {planned:,}." if planned > len(analyzed) else f"{text}."
+
+
+def _planned(batch: Batch, sessions: pd.DataFrame) -> int:
+    """How many people the design has in all arms; 0 if that is not known."""
+    if len(batch.studies) > 1 or sessions.empty:
+        return 0
+    return batch.planned or sum(batch.design_of(sessions).values()) * max(
+        1, len(set(map(arm, sessions["protocol"].unique())))
+    )
+
+
+def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
+    """The paragraphs on who was analyzed. `alike` are the columns in which the sessions of one series agree."""
+    begun = batch.sessions
     fate = fates(batch, begun)
     analyzed = begun[fate == "analyzed"]
-    who = count(len(analyzed), "simulated participant" if batch.simulated else "participant")
-    if batch.simulated and (learner := batch.sidecar(analyzed.index[0]).get("learner")):
-        who += f" (the {learner} learner)"
-    if piece["source"].iloc[0] == UNKNOWN:
+    who = spelled(len(analyzed), "simulated participant" if batch.simulated else "participant")
+    sets = series(without_arms(analyzed), alike)
+    if batch.simulated and len(sets) == 1 and (name := batch.sidecar(analyzed.index[0]).get("learner")):
+        who += f" (the {name} learner)"
+    if (analyzed["source"] == UNKNOWN).all():
         who += " from tables that do not say whether they are people"
-    text = f"We analyzed {who}, following {citation}. "
-    if lost := listed(_lost(begun, fate)):
-        text += f"Of the {len(begun):,} who began, {lost}."
-    elif (begun["status"] == "").any():
-        text += blank("how many began, and why any are not in the tables")
-    elif len(begun) > 1:
-        text += "Everybody who began was analyzed."
-    if batch.simulated:
-        return [f"{text.strip()} No person took part."]
-    consent = batch.settings_of(piece).get("consent")
-    asked = isinstance(consent, dict) and consent.get("text") and piece["medium"].iloc[0] == "screen"
-    ethics = (
-        f"All agreed to a consent text on screen. {blank('ethical approval')}"
-        if asked
-        else blank("consent and ethical approval")
+    arms = analyzed["protocol"].map(arm).value_counts().drop("", errors="ignore").sort_index()
+    in_arms = (
+        f": {serial(f'{in_words(m)} in the arm {name}' for name, m in arms.items())}" if len(arms) > 1 else ""
     )
+    sentences = [f"We analyzed {who}{in_arms}."]
+    if (planned := _planned(batch, analyzed)) > len(analyzed):
+        sentences.append(f"The design called for {in_words(planned)}.")
+    if len(sets) > 1:
+        sizes = serial(f"{in_words(len(piece))} in “{name}”" for name, piece in sets[:MOST_IN_PROSE])
+        sentences.append(
+            f"Their sessions form {spelled(len(sets), 'set')}, which were analyzed apart, with {sizes}."
+        )
+    if lost := serial(_lost(begun, fate)):
+        sentences.append(f"Of the {in_words(len(begun))} who began, {lost}.")
+    elif (begun["status"] == "").any():
+        sentences.append(blank("how many began, and why any are not in the tables"))
+    elif len(begun) > 1 and not batch.withdrawn:
+        sentences.append("Everybody who began was analyzed.")
+    if batch.simulated:
+        return [" ".join([*sentences, "No person took part."])]
     recruitment = blank("who they were, how they were recruited, and what they received")
-    return [text.strip(), " ".join([*_demographics(analyzed, batch.described), recruitment, ethics])]
+    return [
+        " ".join([*sentences, *_outside_the_count(batch)]),
+        " ".join([*_demographics(batch, analyzed), recruitment]),
+    ]
 
 
 def _lost(begun: pd.DataFrame, fate: pd.Series) -> Iterator[str]:
@@ -59,12 +87,15 @@ def _lost(begun: pd.DataFrame, fate: pd.Series) -> Iterator[str]:
         "stopped before the end of the task": (fate == "incomplete") & stopped,
         "lacked a full set of usable answers": (fate == "incomplete") & ~stopped,
     }
-    yield from (f"{among.sum():,} {cause}" for cause, among in causes.items() if among.any())
+    yield from (f"{in_words(among.sum())} {cause}" for cause, among in causes.items() if among.any())
     for by, among in (("the experimenter", ~by_flag), ("a quality flag", by_flag)):
         if len(
             reasons := begun.loc[(fate == "excluded") & among, "exclusion_reason"].str.removeprefix(BY_FLAG)
         ):
-            yield f"{len(reasons):,} {'was' if len(reasons) == 1 else 'were'} excluded by {by} ({_tally(reasons)})"
+            yield (
+                f"{in_words(len(reasons))} {'was' if len(reasons) == 1 else 'were'} excluded by "
+                f"{by} ({_tally(reasons)})"
+            )
 
 
 def _tally(answers: pd.Series) -> str:
@@ -77,24 +108,22 @@ def _tally(answers: pd.Series) -> str:
     return "; ".join(parts)
 
 
-def _demographics(people: pd.DataFrame, described: Collection[str]) -> Iterator[str]:
-    """A sentence for each of these fields that can be summed up without showing anybody's own words."""
-    known = []
-    for column in people.columns[people.columns.str.startswith("field_")]:
-        if heading(column.removeprefix("field_")) not in described:
-            continue
-        name, answers = (
-            column.removeprefix("field_").replace("_", " "),
-            people.loc[people[column] != "", column],
-        )
+def _demographics(batch: Batch, people: pd.DataFrame) -> Iterator[str]:
+    """A sentence for each described field that can be summed up without showing anybody's own words."""
+    columns, known = answered(people), []
+    for name in (each for each in batch.described if columns.get(each, "").startswith(FIELD)):
+        answers, label = people.loc[people[columns[name]] != "", columns[name]], batch.label(name)
         if summary := _summary(answers):
-            missing = f" ({len(people) - len(answers):,} not known)" if len(answers) < len(people) else ""
-            known += name.split()
-            yield f"{capitalized(name)} {summary}{missing}."
-    if absent := [
-        name for name, words in (("age", {"age"}), ("gender", {"gender", "sex"})) if not words & {*known}
-    ]:
-        yield blank(listed(absent))
+            missing = (
+                f" (not known for {in_words(len(people) - len(answers))})"
+                if len(answers) < len(people)
+                else ""
+            )
+            known += f"{name} {label}".replace("_", " ").casefold().split()
+            yield f"For {label}, {summary}{missing}."
+    wanted = (("age", {"age"}), ("gender", {"gender", "sex"}))
+    if absent := [name for name, words in wanted if not words & {*known}]:
+        yield blank(serial(absent))
 
 
 def _summary(answers: pd.Series) -> str:
@@ -104,31 +133,31 @@ def _summary(answers: pd.Series) -> str:
         values = answers.map({answer: parse_number(answer) for answer in answers.unique()})
     except ValueError:
         return (
-            f"was distributed as follows ({_tally(answers)})"
+            f"the counts were as follows ({_tally(answers)})"
             if distinct <= _MOST_LISTED and distinct < len(answers)
             else ""
         )
     if len(values) < 2 or values.abs().max() > _LARGEST_MEASURE:
         return ""
     if distinct <= 2 and values.abs().max() <= 2:
-        return f"was distributed as follows ({_tally(answers)})"
-    return f"averaged M = {number(values.mean(), 1)}, SD = {number(values.std(), 1)}, range {span(values)}"
+        return f"the counts were as follows ({_tally(answers)})"
+    return f"the mean was {number(values.mean(), 1)} (SD = {number(values.std(), 1)}, range {span(values)})"
 
 
-def outside_the_count(batch: Batch, problems: pd.DataFrame) -> Iterator[str]:
-    """A paragraph for the sessions that are in no series: the withdrawn, and those that could not be read."""
+def _outside_the_count(batch: Batch) -> Iterator[str]:
+    """A sentence for the sessions that are in no series: the withdrawn, and those that could not be read."""
     if batch.withdrawn:
-        yield f"The data of {count(batch.withdrawn, 'further session')} had been withdrawn."
-    unscored = batch.sessions.loc[list(batch.left_out)]
+        yield f"The data of {spelled(batch.withdrawn, 'further participant')} had been withdrawn."
+    problems, unscored = batch.problems.table(), batch.sessions.loc[list(batch.left_out)]
     known = int((~unscored["excluded"] & (unscored["status"] != "declined")).sum())
     if (unread := int((problems["level"] == LEFT_OUT).sum()) - known) > 0:
-        yield blank(f"whether the {count(unread, 'other item')} left out in problems.csv held participants")
+        yield blank(f"whether problems.csv's {spelled(unread, 'other item')} left out held participants")
 
 
 def attrition_view(batch: Batch) -> View:
     """How the page shows that table."""
-    note = "Files that could not be read as a session are in problems.csv, and are not counted here."
-    if batch.withdrawn:
-        note += f" Besides these, {count(batch.withdrawn, 'session')} had been withdrawn."
+    note = (
+        f"Besides these, {spelled(batch.withdrawn, 'session')} had been withdrawn." if batch.withdrawn else ""
+    )
     headings = {name: name.capitalize() for name in ("condition", "begun", *FATES)}
-    return View("attrition", "Attrition by condition", headings, note)
+    return View("attrition", "Attrition by Condition", headings, note)

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable
 
-_NIPS = "*Advances in Neural Information Processing Systems*."
+_NIPS = "*Advances in Neural Information Processing Systems, {}*."
 REFERENCES = (
     "Bartlett, P. L., & Mendelson, S. (2002). Rademacher and Gaussian complexities: Risk bounds and structural "
     "results. *Journal of Machine Learning Research, 3*, 463–482.",
-    f"Castro, R., Kalish, C., Nowak, R., Qian, R., Rogers, T., & Zhu, X. (2008). Human active learning. {_NIPS}",
+    "Castro, R., Kalish, C., Nowak, R., Qian, R., Rogers, T., & Zhu, X. (2008). Human active learning. "
+    f"{_NIPS.format(21)}",
     "Cronbach, L. J. (1951). Coefficient alpha and the internal structure of tests. *Psychometrika, 16*(3), 297–334.",
     "Donner, A., & Zou, G. Y. (2012). Closed-form confidence intervals for functions of the normal mean and standard "
     "deviation. *Statistical Methods in Medical Research, 21*(4), 347–359.",
     "Feldt, L. S. (1965). The approximate sampling distribution of Kuder-Richardson reliability coefficient twenty. "
     "*Psychometrika, 30*(3), 357–370.",
     "Gibson, B. R., Zhu, X., Rogers, T. T., Kalish, C., & Harrison, J. (2010). Humans learn using manifolds, "
-    f"reluctantly. {_NIPS}",
+    f"reluctantly. {_NIPS.format(23)}",
     "Hesterberg, T. C. (2015). What teachers should know about the bootstrap: Resampling in the undergraduate "
     "statistics curriculum. *The American Statistician, 69*(4), 371–386.",
     "Holm, S. (1979). A simple sequentially rejective multiple test procedure. *Scandinavian Journal of "
@@ -30,9 +31,12 @@ REFERENCES = (
     "https://doi.org/10.3758/s13428-018-01193-y",
     "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. *Biometrics "
     "Bulletin, 2*(6), 110–114.",
+    "Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the power approach for "
+    "assessing the equivalence of average bioavailability. *Journal of Pharmacokinetics and Biopharmaceutics, "
+    "15*(6), 657–680.",
     "Welch, B. L. (1947). The generalization of “Student's” problem when several different population variances "
     "are involved. *Biometrika, 34*(1–2), 28–35.",
-    f"Zhu, X., Rogers, T. T., & Gibson, B. R. (2009). Human Rademacher complexity. {_NIPS}",
+    f"Zhu, X., Rogers, T. T., & Gibson, B. R. (2009). Human Rademacher complexity. {_NIPS.format(22)}",
 )
 
 

@@ -7,15 +7,31 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from analysis.statistics.claims import Claim, Judgement
+from plumbing.english import spaced
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-PARTICIPANTS, APPARATUS, MATERIALS, PROCEDURE = "Participants", "Apparatus", "Materials", "Procedure"
-DEPARTURES, ANALYSIS = "Departures from the original study", "Data analysis"
-HEADINGS = (PARTICIPANTS, APPARATUS, MATERIALS, PROCEDURE, DEPARTURES, ANALYSIS)
+HYPOTHESES, PARTICIPANTS, DESIGN, APPARATUS = "Hypotheses", "Participants", "Design", "Apparatus"
+MATERIALS, PROCEDURE, DIFFERENCES = "Materials", "Procedure", "What Differed"
+DEPARTURES, EXCLUSIONS, ANALYSIS = "Departures From the Original Study", "Exclusions", "Data Analysis"
+AVAILABILITY = "Data Availability"
+HEADINGS = (
+    HYPOTHESES,
+    PARTICIPANTS,
+    DESIGN,
+    APPARATUS,
+    MATERIALS,
+    PROCEDURE,
+    DIFFERENCES,
+    DEPARTURES,
+    EXCLUSIONS,
+    ANALYSIS,
+    AVAILABILITY,
+)
 """Of the manuscript's Method section, in order."""
+THE_ORIGINALS_CLAIMS = "The Original Study's Claims"
 
 
 class Paragraph(str):
@@ -31,46 +47,50 @@ class Paragraph(str):
 
 @dataclass(frozen=True)
 class PreregistrationText:
-    """What a part says of a study before it has data, for the preregistration. Each text is a paragraph."""
+    """What a part says of a study before it has data: its Method, in the future tense."""
 
     title: str
-    hypotheses: Sequence[str]
-    procedure: Sequence[str]
-    tests: Sequence[str]
-    sample_size: Sequence[str] = ()
-    """What the design's numbers of people can show."""
-    exclusions: Sequence[str] = ()
-    """Beyond the rules that every experiment has."""
+    paragraphs: Sequence[Paragraph]
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One statement at the top of the report, and one paragraph of the manuscript's Results.
-
-    Findings with the same `series` share a heading. The manuscript alone adds `details` to the evidence, and
-    refers to the `tables` and `plots` of these names.
-    """
+    """One paragraph of the Results, under the heading `claim`. It refers to the views and plots of these names."""
 
     claim: str
     evidence: str
     verdict: str = ""
     published: str = ""
     series: str = ""
-    details: str = ""
     tables: Sequence[str] = ()
     plots: Sequence[str] = ()
+    qualification: str = ""
+    """What is said in one breath with the verdict, after "but"."""
+    is_main: bool = False
+    """Whether it answers the study's own question, and so stands on the report's first screen."""
+    summary: str = ""
+    """The one plain sentence that it has there."""
+    heading: str = ""
+    """In the Results, if not `claim`. Findings that follow each other share it."""
+    in_manuscript: bool = True
+    """If not, the page alone has it."""
 
     @classmethod
     def of_claim(cls, claim: Claim[Any, Any], judgement: Judgement) -> "Finding":
         return cls(
             claim.title,
-            judgement.evidence,
+            spaced(judgement.evidence, judgement.details),
             judgement.verdict,
             claim.published,
-            details=judgement.details,
             tables=claim.tables,
             plots=claim.plots,
+            qualification=judgement.qualification,
+            heading=THE_ORIGINALS_CLAIMS,
         )
+
+    @property
+    def verdict_in_full(self) -> str:
+        return f"{self.verdict}, but {self.qualification}" if self.qualification else self.verdict
 
 
 @dataclass(frozen=True)
@@ -81,6 +101,8 @@ class Plot:
     caption: str
     draw: Callable[["Figure"], None]
     size: tuple[float, float] = (7.0, 3.4)
+    title: str = ""
+    """A few words. `caption` is then its note."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +128,16 @@ class View:
     """The columns to which `digits` does not apply: a level that is a name, or a published figure."""
     in_manuscript: bool = True
     """Whether the manuscript has it too. It never has a table that names participants."""
+    name: str = ""
+    """By which findings refer to it, if two views show one table."""
+    proportions: Sequence[str] = ()
+    """The columns that cannot exceed 1, and so are written without a leading zero."""
+    is_check: bool = False
+    """Whether the page has it among the sensitivity checks."""
+
+    @property
+    def key(self) -> str:
+        return self.name or self.table
 
 
 @dataclass(frozen=True)
@@ -115,8 +147,7 @@ class Report:
     Each of `tables` becomes NAME.csv. The first of `views` with any rows is also printed in the terminal.
 
     A view whose table does not exist is passed over.
-    `cautions` stand above the findings. `methods` are paragraphs: a plain one goes under Procedure if it
-    describes one series, and otherwise under Data analysis.
+    `cautions` stand under the main findings. `methods` are paragraphs, and a plain one goes under Data Analysis.
     """
 
     title: str = ""
@@ -132,10 +163,16 @@ class Report:
     """Which analysis plan was followed. `analyze` fills this in, as it does `references`."""
     references: Sequence[str] = ()
     """In full, with the part in italics between asterisks."""
+    name: str = ""
+    """The study's name, and `people` a sentence on how many were analyzed. `analyze` fills in both."""
+    people: str = ""
+    condition_in_words: Callable[[str], str] = str
+    """How a table shows a condition's name."""
+    scripts: Mapping[str, str] = field(default_factory=dict)
+    """Further text files, by name."""
 
     def with_section_first(self, other: "Report") -> "Report":
         """This report with all that `other` holds, whose findings and figures come first. The main table stays."""
-        leading = [text for text in other.methods if isinstance(text, Paragraph)]
         return replace(
             self,
             tables={**self.tables, **other.tables},
@@ -143,5 +180,5 @@ class Report:
             plots=[*other.plots, *self.plots],
             views=[*self.views[:1], *other.views, *self.views[1:]],
             cautions=[*self.cautions, *other.cautions],
-            methods=[*leading, *self.methods, *(text for text in other.methods if text not in leading)],
+            methods=[*self.methods, *other.methods],
         )

@@ -89,7 +89,7 @@ def _plots(found: SampleSizes) -> list[Plot]:
     panels = [sizes for sizes in panels if sizes]
     if not panels:
         return []
-    caption = "Width and power against people. The grey line is what is wanted, and a dot marks the fewest who reach it."
+    caption = "Width and power against people. The gray line is what is wanted, and a dot marks the fewest who reach it."
     return [Plot("power", caption, partial(_draw, panels), (7.0, 0.3 + 2.3 * len(panels)))]
 
 

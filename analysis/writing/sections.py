@@ -1,18 +1,23 @@
 """What every part does alike: a section for each series, and the tables again with the excluded sessions."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.reading.batch import Batch
-from analysis.sample.series import SERIES, series
-from analysis.writing.apparatus import apparatus
+from analysis.sample.series import SERIES, series, without_arms
+from analysis.statistics.claims import TOO_LITTLE
 from analysis.writing.figures import literal
-from analysis.writing.participants import participants
-from analysis.writing.report import APPARATUS, PARTICIPANTS, PROCEDURE, Finding, Paragraph, Plot, Report, View
+from analysis.writing.outline import AS_A_VERB, claim_as_a_subject
+from analysis.writing.report import (
+    THE_ORIGINALS_CLAIMS,
+    Finding,
+    Plot,
+    Report,
+    View,
+)
+from analysis.writing.wording import serial, uncapitalized
 from plumbing.english import capitalized
 
 # Enough for a pilot of each of an experiment's learners.
@@ -21,53 +26,100 @@ _WITH_EXCLUDED = "_with_excluded"
 
 
 def by_series(
-    batch: Batch,
-    rows: pd.DataFrame,
-    citation: str,
-    describe: Callable[[pd.DataFrame], Report],
-    alike: Sequence[str] = SERIES,
+    rows: pd.DataFrame, describe: Callable[[pd.DataFrame], Report], alike: Sequence[str] = SERIES
 ) -> Report:
-    """The findings, plots and methods that `describe` gives for each series of `rows`, under its name.
+    """The findings and plots that `describe` gives for each series of `rows`.
 
-    `rows` has the columns `session` and `alike`, and no excluded session.
+    `rows` has the columns `session` and `alike`, and no excluded session. With several series, the manuscript gets one
+    finding for each claim, and the page keeps each series' own.
     """
     pieces = series(rows, alike)
+    if len(pieces) == 1 and not pieces[0][0]:
+        return describe(pieces[0][1])
     findings: list[Finding] = []
     plots: list[Plot] = []
-    methods: dict[str, list[Paragraph]] = {}
     for index, (name, piece) in enumerate(pieces[:MOST_SHOWN]):
-        own, title = describe(piece), capitalized(name)
+        own = describe(piece)
         findings += [
-            replace(finding, series=title, plots=[_numbered(plot, index) for plot in finding.plots])
-            for finding in own.findings
+            replace(
+                each,
+                series=capitalized(name),
+                plots=[numbered(plot, index) for plot in each.plots],
+                in_manuscript=False,
+            )
+            for each in own.findings
         ]
-        plots += [_titled(plot, title, index) if title else plot for plot in own.plots]
-        methods[title] = [
-            *(Paragraph(text, PARTICIPANTS) for text in participants(batch, piece, alike, citation)),
-            Paragraph(apparatus(batch, piece), APPARATUS),
-            *(text if isinstance(text, Paragraph) else Paragraph(text, PROCEDURE) for text in own.methods),
-        ]
+        plots += [titled(plot, name, index) for plot in own.plots]
+    are_arms = len(series(without_arms(rows), alike)) == 1
+    claims = dict.fromkeys(
+        each.claim for each in findings if each.heading == THE_ORIGINALS_CLAIMS and each.verdict
+    )
+    merged = [
+        _over_all_series([each for each in findings if each.claim == claim], are_arms)
+        for claim in sorted(claims)
+    ]
     too_many = f"Findings, figures and methods cover the {MOST_SHOWN} largest sets. The CSVs have them all."
     return Report(
-        findings=findings,
-        plots=plots,
-        methods=list(said_once(methods)),
-        cautions=[too_many] if len(pieces) > MOST_SHOWN else [],
+        findings=[*merged, *findings], plots=plots, cautions=[too_many] if len(pieces) > MOST_SHOWN else []
     )
 
 
-def _numbered(name: str, index: int) -> str:
+def _over_all_series(own: Sequence[Finding], are_arms: bool) -> Finding:
+    """One claim's verdicts in one sentence. Unless the series are arms, the largest one's evidence follows."""
+    places: dict[str, list[str]] = {}
+    for each in own:
+        said = AS_A_VERB[each.verdict] + (" with a caveat" if each.qualification else "")
+        name = uncapitalized(each.series)
+        places.setdefault(said, []).append(f"the {name}" if are_arms else f"the set “{name}”")
+    verdicts = "; it ".join(f"{said} in {serial(names)}" for said, names in places.items())
+    if len(places) == 1 and len(own) > 1:
+        (said,) = places
+        verdicts = (
+            f"{said} in {'any' if ' not ' in said else 'every'} {'arm' if are_arms else 'set of sessions'}"
+        )
+    sentences = [f"{claim_as_a_subject(own[0].claim)} {verdicts}."]
+    sentences += [
+        f"The caveat is that {text}." for text in dict.fromkeys(each.qualification for each in own) if text
+    ]
+    if not are_arms and own[0].verdict != TOO_LITTLE:
+        sentences.append(
+            f"The evidence in the set “{uncapitalized(own[0].series)}” was as follows. {own[0].evidence}"
+        )
+    plots = [name for each in (own if are_arms else own[:1]) for name in each.plots]
+    return Finding(
+        own[0].claim,
+        " ".join(sentences),
+        published=own[0].published,
+        tables=own[0].tables,
+        plots=plots,
+        summary=f"It {verdicts}.",
+        heading=THE_ORIGINALS_CLAIMS,
+    )
+
+
+def claims_first(findings: Sequence[Finding]) -> list[Finding]:
+    """The findings, with the original's claims as the study's own question."""
+    return [
+        replace(each, is_main=True)
+        if each.in_manuscript and each.claim[:1].isdigit() and each.heading == THE_ORIGINALS_CLAIMS
+        else each
+        for each in findings
+    ]
+
+
+def numbered(name: str, index: int) -> str:
+    """A plot's name in the series with this index."""
     return f"{name}-{index + 1}" if index else name
 
 
-def _titled(plot: Plot, title: str, index: int) -> Plot:
-    """The plot with its series' name in the caption and in the picture, whose file travels alone."""
+def titled(plot: Plot, title: str, index: int) -> Plot:
+    """The plot with its series' name in the title and in the picture, whose file travels alone."""
 
     def draw(figure: Figure) -> None:
         plot.draw(figure)
-        figure.supxlabel(literal(title), x=0.005, ha="left", fontsize="medium", style="italic")
+        figure.supxlabel(literal(capitalized(title)), x=0.005, ha="left", fontsize="medium", style="italic")
 
-    return Plot(_numbered(plot.name, index), f"{title}. {plot.caption}", draw, plot.size)
+    return Plot(numbered(plot.name, index), plot.caption, draw, plot.size, f"{plot.title} ({title})")
 
 
 def with_and_without_excluded(
@@ -86,42 +138,11 @@ def views_to_show(report: Report) -> Iterator[View]:
         if view.table in report.tables:
             yield view
         if view.with_excluded and (twin := view.table + _WITH_EXCLUDED) in report.tables:
-            yield replace(view, table=twin, title=f"{view.title}, with the excluded sessions", note="")
-
-
-_SENTENCE_END = re.compile(r"(?<=[.\]]) (?=[A-Z\[])")
-
-
-def said_once(series: Mapping[str, Sequence[Paragraph]]) -> Iterator[Paragraph]:
-    """Each series' paragraphs under its title. What all share has none, and a near copy gives only what differs."""
-    first_title, first = next(iter(series.items()), ("", ()))
-    if len(series) < 2 or len({tuple(text.heading for text in own) for own in series.values()}) > 1:
-        yield from (_with_title(title, text) for title, own in series.items() for text in own)
-        return
-    kind = "arm" if all(title.startswith("Arm ") for title in series) else "set of sessions"
-    first_procedure = next((text for text in first if text.heading == PROCEDURE), None)
-    for model, texts in zip(first, zip(*series.values(), strict=True), strict=True):
-        if model.heading != PARTICIPANTS and len(set(texts)) == 1:
-            # Any count in it is one series', not the study's.
-            yield (
-                Paragraph(f"This holds for each {kind}. {model}", PROCEDURE)
-                if model is first_procedure
-                else model
+            yield replace(
+                view,
+                table=twin,
+                name="",
+                title=f"{view.title}, With the Excluded Sessions",
+                note="",
+                is_check=True,
             )
-            continue
-        for title, text in zip(series, texts, strict=True):
-            is_whole = title == first_title or model.heading == PARTICIPANTS
-            yield _with_title(title, text if is_whole else _beside(text, model, first_title))
-
-
-def _with_title(title: str, text: Paragraph) -> Paragraph:
-    return Paragraph(f"{title}. {text}", text.heading) if title else text
-
-
-def _beside(text: Paragraph, model: Paragraph, models_title: str) -> Paragraph:
-    ours, theirs = _SENTENCE_END.split(text), _SENTENCE_END.split(model)
-    differing = [own for own, other in zip(ours, theirs, strict=False) if own != other]
-    if len(ours) != len(theirs) or sum(map(len, differing)) > len(text) / 2:
-        return text
-    rest = f", except for this. {' '.join(differing)}" if differing else "."
-    return Paragraph(f"As for {models_title[:1].lower()}{models_title[1:]}{rest}", text.heading)

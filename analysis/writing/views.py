@@ -1,13 +1,13 @@
 """A table's cells as the page and the terminal show them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from analysis.sample.series import SERIES, learner, only_learners_differ, with_arm_column, without_arms
 from analysis.writing.report import Report, View
-from analysis.writing.wording import interval, number, p_value
+from analysis.writing.wording import Written, interval, number, p_value, proportion
 
 MAX_ROWS = 300
 MAX_CHARACTERS = 600
@@ -24,8 +24,9 @@ class FormattedTable:
     total: int
 
 
-def show(view: View, tables: Mapping[str, pd.DataFrame]) -> FormattedTable | None:
+def show(view: View, report: Report) -> FormattedTable | None:
     """The view's cells as text; None if the table has no rows."""
+    tables = report.tables
     whole = tables[view.table] if view.rows is None else view.rows
     if whole.empty:
         return None
@@ -44,6 +45,10 @@ def show(view: View, tables: Mapping[str, pd.DataFrame]) -> FormattedTable | Non
     table = (whole.sort_values(order, kind="stable") if order else whole).head(MAX_ROWS)
     if "protocol" in differing and only_learners_differ(full):
         table, wanted["protocol"] = table.assign(protocol=table["protocol"].map(learner)), "Learner"
+    if "condition" in table:
+        table = table.assign(condition=table["condition"].map(report.condition_in_words))
+    if "task" in table:
+        table = table.assign(task=table["task"].astype(str).replace({"noise": "random labels"}))
     headings, numeric, columns = [], [], []
     for key, heading in (wanted | dict(view.columns)).items():
         first = key.partition("..")[0]
@@ -58,22 +63,24 @@ def show(view: View, tables: Mapping[str, pd.DataFrame]) -> FormattedTable | Non
 
 
 def _cells(table: pd.DataFrame, key: str, view: View) -> list[str]:
-    digits = view.digits
+    digits, written = view.digits, proportion if key in view.proportions else number
     if key in view.unrounded:
         return ["–" if pd.isna(value) else f"{value:g}" for value in table[key].tolist()]
     if ".." in key:
-        return [interval(low, high, digits) for low, high in table[key.split("..")].to_numpy(dtype=float)]
+        return [
+            interval(low, high, digits, written) for low, high in table[key.split("..")].to_numpy(dtype=float)
+        ]
     is_p = key == "p" or key.startswith("p_") or key.endswith("_p")
-    return [_cell(value, is_p, digits) for value in table[key].tolist()]
+    return [_cell(value, is_p, digits, written) for value in table[key].tolist()]
 
 
-def _cell(value: object, is_p: bool, digits: int) -> str:
+def _cell(value: object, is_p: bool, digits: int, written: Written) -> str:
     if pd.isna(value):
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return p_value(value) if is_p else number(value, digits)
+        return p_value(value) if is_p else written(value, digits)
     text = str(value)
     return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS] + "…"
 
@@ -82,5 +89,5 @@ def for_terminal(report: Report) -> Iterator[FormattedTable]:
     """The report's tables that have rows, each with as many columns as its view gives the terminal."""
     for view in report.views:
         brief = replace(view, columns=dict(list(view.columns.items())[: view.in_terminal]))
-        if brief.columns and (shown := show(brief, report.tables)):
+        if brief.columns and (shown := show(brief, report)):
             yield shown

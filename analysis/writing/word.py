@@ -3,7 +3,6 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,13 +15,10 @@ from docx.shared import Inches, Pt, RGBColor
 
 from analysis.writing.outline import (
     Section,
-    is_for_manuscript,
-    is_in_manuscript,
-    numbered_tables,
     outline,
     runs,
 )
-from analysis.writing.report import Report
+from analysis.writing.report import HYPOTHESES, Report
 from analysis.writing.views import FormattedTable
 
 _FONT = "Times New Roman"
@@ -37,36 +33,44 @@ _ADVICE = (
 def word_document(report: Report, simulated: bool, files: Mapping[str, bytes]) -> bytes:
     """The document, with the figures of `files`. If the data are simulated, every page says so."""
     document = _new_document(report.title, simulated)
-    tables = numbered_tables(replace(report, views=list(filter(is_for_manuscript, report.views))))
-    method, results = outline(report, tables)
+    method, results, tables, plots = outline(report)
     document.add_heading(report.title, 0)
     document.add_paragraph(style="Caption").add_run(_ADVICE).italic = True
-    _add_sections(document, "Method", method)
+    for section in (each for each in method if each.heading == HYPOTHESES):
+        _add_sections(document, HYPOTHESES, [section._replace(heading="")])
+    _add_sections(document, "Method", [each for each in method if each.heading != HYPOTHESES])
     _add_sections(document, "Results", results)
     document.add_heading("References", 1).paragraph_format.page_break_before = True
     for reference in report.references:
         _write(document.add_paragraph(style="Reference"), reference, is_reference=True)
 
     _turn_page(document)
-    for number, table in enumerate(filter(is_in_manuscript, tables), 1):
+    notes: dict[str, str] = {}
+    for number, table in enumerate(tables, 1):
         _add_title(document, f"Table {number}", table.view.title)
         _add_table(document, table)
-        _add_note(document, table.view.note)
-    if report.plots:
+        _add_note(document, _once(table.view.note, f"Table {number}", notes))
+    if plots:
         _turn_page(document)
-    for number, plot in enumerate(report.plots, 1):
-        title, _, note = plot.caption.partition(": " if ": " in plot.caption.partition(". ")[0] else ". ")
-        _add_title(document, f"Figure {number}", title)
+    for number, plot in enumerate(plots, 1):
+        note = _once(plot.caption, f"Figure {number}", notes)
+        _add_title(document, f"Figure {number}", plot.title)
         scale = min(1, *(most / size for most, size in zip(_FIGURE_INCHES, plot.size, strict=True)))
         picture = document.add_paragraph(style="Caption")
         picture.paragraph_format.keep_with_next = bool(note)
         picture.add_run().add_picture(
             io.BytesIO(files[f"figures/{plot.name}.png"]), Inches(scale * plot.size[0])
         )
-        _add_note(document, note[:1].upper() + note[1:])
+        _add_note(document, note)
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()
+
+
+def _once(note: str, place: str, notes: dict[str, str]) -> str:
+    """The note, or a reference to the earlier table or figure that has the same. `notes` remembers those."""
+    first = notes.setdefault(note, place)
+    return note if first == place or not note else f"{place} is read as {first} is."
 
 
 def _new_document(title: str, simulated: bool) -> Any:

@@ -4,13 +4,14 @@ decisions.py has the tests that decide them.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from analysis.sample.series import domain_names
 from analysis.statistics.claims import (
+    MIN_PEOPLE,
     NOT_SUPPORTED,
     SUPPORTED,
     TOO_LITTLE,
@@ -20,15 +21,22 @@ from analysis.statistics.claims import (
 )
 from analysis.statistics.intervals import ALPHA, exact_interval
 from analysis.statistics.significance import Contrast
-from analysis.writing.wording import number, p_is, t_test, with_interval
+from analysis.writing.wording import (
+    in_words,
+    number,
+    p_is,
+    proportion,
+    serial,
+    spelled,
+    t_test,
+    with_interval,
+)
 from analysis.zhu2009 import decisions, published
-from analysis.zhu2009.arrays import Curve, ScoreArrays, mean_ceiling
+from analysis.zhu2009.arrays import Curve, ScoreArrays
 from analysis.zhu2009.decisions import GAP_ALPHA, LARGEST_SMALL_N, MIN_BOUNDS
 from analysis.zhu2009.estimates import Estimates
-from analysis.zhu2009.findings import at_each_n
-from analysis.zhu2009.theory import MAX_FIT
-from experiment.paradigms.zhu2009.settings import NOISE, Condition
-from plumbing.english import count, listed
+from analysis.zhu2009.words import domain_in_words
+from experiment.paradigms.zhu2009.settings import NOISE, Condition, blocks_of
 
 _NO_NOISE_LEARNING = (
     " No cell's accuracy is above guessing at p < .001, so nothing is claimed about learning."
@@ -45,6 +53,10 @@ def _apa(test: Contrast, effect_size: bool = True) -> str:
     return f"{with_interval(estimate, low, high)}, {t_test(t, df, p)}{size}"
 
 
+def _names(found: Estimates) -> dict[Curve, str]:
+    return {curve: domain_in_words(name) for curve, name in domain_names(found.people).items()}
+
+
 def _beyond(test: Contrast, effect: str, unit: str = "") -> str:
     """The effects that the interval's upper end excludes, as in "a rise of more than 0.12"; or nothing."""
     high = float(test.ci_high[0])
@@ -54,7 +66,7 @@ def _beyond(test: Contrast, effect: str, unit: str = "") -> str:
 
 
 def _rules_out(effects: Iterable[str]) -> str:
-    if said := listed(filter(None, effects)):
+    if said := serial(filter(None, effects)):
         return f" The data rule out {said}."
     return " Scores do not vary within cells, so no interval tells what the data rule out."
 
@@ -67,15 +79,15 @@ def _about_noise(found: Estimates, supported: bool, evidence: str, ruled_out: It
 
 def _unjudged(found: Estimates, covered: Collection[Curve]) -> str:
     """The sentence that keeps a verdict on one domain from passing for a verdict on all."""
-    names = domain_names(found.people)
+    names = _names(found)
     rest = [names[curve] for curve in domain_names(found.cells) if curve not in covered]
-    return f" This leaves out {listed(rest)}, for lack of data." if rest else ""
+    return f" This leaves out {serial(rest)}, for lack of data." if rest else ""
 
 
 def _falls_with_n(found: Estimates) -> Judgement | None:
     if not (decided := decisions.falls_with_n(found.arrays)):
         return None
-    names, trends = domain_names(found.people), decided.trends
+    names, trends = _names(found), decided.trends
     parts = "; ".join(f"for {names[curve]}, b = {_apa(trend)}" for curve, trend in trends.items())
     evidence = f"With guessing as 0 and perfect memory as 1, fit changed with each doubling of n: {parts}."
     ruled_out = (
@@ -87,39 +99,46 @@ def _falls_with_n(found: Estimates) -> Judgement | None:
 def _word_exceeds_shape(found: Estimates) -> Judgement | None:
     if not (decided := decisions.word_exceeds_shape(found.arrays)):
         return None
-    names, sentences, ruled_out = domain_names(found.people), [], []
+    names, sentences, ruled_out = _names(found), [], []
     for pair, test in decided.differences.items():
         sizes = decisions.compared_at(found.arrays, pair)
-        where = f"{'Averaged over' if len(sizes) > 1 else 'At'} n = {listed(sizes)}"
-        sentences.append(f"{where}, {names[pair[0]]} minus {names[pair[1]]} was {_apa(test)}.")
+        where = f"{'Averaged over' if len(sizes) > 1 else 'At'} n = {serial(sizes)}"
+        sentences.append(
+            f"{where}, complexity for {names[pair[0]]} minus that for {names[pair[1]]} was {_apa(test)}."
+        )
         if untested := [n for n in published.COMPARED_AT if n not in sizes]:
-            sentences.append(f"This says nothing of n = {listed(untested, 'or')}.")
+            sentences.append(f"This says nothing of n = {serial(untested, 'or')}.")
         ruled_out.append(_beyond(test, f"advantage for {names[pair[0]]}"))
-    each_n = found.domains[(found.domains["first"] == "word") & (found.domains["second"] == "shape")]
-    judgement = _about_noise(found, decided.supported[0], " ".join(sentences), ruled_out)
-    return judgement._replace(details=at_each_n(each_n))
+    return _about_noise(found, decided.supported[0], " ".join(sentences), ruled_out)
 
 
 def _large_but_limited(found: Estimates) -> Judgement | None:
     if not (decided := decisions.large_but_limited(found.arrays)):
         return None
-    names, rows = domain_names(found.people), found.cells.set_index(["domain", "stimulus_set", "n"])
-    parts, ruled_out = [], []
+    names, rows = _names(found), found.cells.set_index(["domain", "stimulus_set", "n"])
+    parts = []
     for cell in decided.cells:
-        row, name = rows.loc[(*cell.curve, cell.n)], names[cell.curve]
+        row = rows.loc[(*cell.curve, cell.n)]
         parts.append(
-            f"For {name} at n = {cell.n}, R = {with_interval(row.complexity, row.ci_low, row.ci_high)}, where "
-            f"guessing gives {number(row.chance_floor)} (exact {p_is(row.p_guessing)}) and perfect memory "
-            f"{number(mean_ceiling(cell.ceiling, cell.n)[0])}."
+            f"For {names[cell.curve]} at n = {cell.n}, R = {number(row.complexity)}, where guessing gives "
+            f"{number(row.chance_floor)} (exact {p_is(row.p_guessing)})."
         )
-        outside = f"under {number(row.ci_low)}"
-        if row.ci_high < MAX_FIT:
-            outside += f" or over {number(row.ci_high)}"
-        ruled_out.append(f"an R for {name} {outside}")
+    made = int(decided.mistakes[0])
+    low, high = map(float, exact_interval(made, decided.answers))
+    share = with_interval(made / decided.answers, low, high, 3, proportion)
+    parts.append(
+        f"{'Taken together, avoidable' if len(decided.cells) > 1 else 'Avoidable'} mistakes made up {made:,} of the "
+        f"{decided.answers:,} answers, a share of {share}. That is "
+        f"{'' if decided.imperfect[0] else 'not reliably '}more "
+        f"than the {proportion(decided.slip_rate, 3)} that perfect memory with slips would give (exact "
+        f"{p_is(decided.p[0])})."
+    )
+    if len(decided.cells) > 1:
+        parts.append("That test is of the domains together, and need not hold for each.")
     evidence = " ".join(parts) + _unjudged(found, [cell.curve for cell in decided.cells])
-    if not decided.imperfect[0]:
-        evidence += " The mistakes do not show that memory is short of perfect in every domain."
-    return _about_noise(found, decided.supported[0], evidence, ruled_out)
+    if not decisions.learned_noise(found.arrays)[0]:
+        evidence += _NO_NOISE_LEARNING
+    return Judgement(verdict(decided.supported[0]), evidence)
 
 
 def _bound_holds(found: Estimates) -> Judgement:
@@ -127,14 +146,15 @@ def _bound_holds(found: Estimates) -> Judgement:
         return Judgement(TOO_LITTLE, "No session has both a bound and a test error.")
     informative, failures, p = int(tally.informative[0]), int(tally.failures[0]), float(tally.p[0])
     evidence = (
-        f"Of {count(tally.bounds, 'bound')}, {tally.bounds - informative:,} could not fail, being 1 or more."
+        f"Of {spelled(tally.bounds, 'bound')}, {in_words(tally.bounds - informative)} could "
+        f"not fail, being 1 or more."
     )
     low, high = map(float, exact_interval(failures, informative))
     if informative:
         evidence += (
-            f" Of the other {informative:,}, {failures:,} failed, a share of "
-            f"{with_interval(failures / informative, low, high)}, where δ permits {found.delta:g} "
-            f"(exact one-sided {p_is(p)})."
+            f" Of the other {in_words(informative)}, {in_words(failures)} failed, a share of "
+            f"{with_interval(failures / informative, low, high, 2, proportion)}, where δ permits "
+            f"{proportion(found.delta, 3).rstrip('0')} (exact one-sided {p_is(p)})."
         )
     if p < ALPHA:
         return Judgement(NOT_SUPPORTED, f"{evidence} The data rule out a failing share under {number(low)}.")
@@ -148,18 +168,22 @@ def _bound_holds(found: Estimates) -> Judgement:
         return Judgement(TOO_LITTLE, f"{evidence} That is more, but may be chance.")
     at_floor = int(tally.failures_at_floor[0])
     evidence += (
-        f" With a guesser's R in place of ours, {at_floor:,} of the {tally.bounds:,} would have failed"
+        f" With a guesser's R in place of ours, {in_words(at_floor)} of all "
+        f"{spelled(tally.bounds, 'bound')} would have failed"
     )
-    if at_floor <= found.delta * tally.bounds + 0.5:
-        evidence += ", so this is no evidence for the value of R"
-    return Judgement(SUPPORTED, f"{evidence}.")
+    is_telling = at_floor > found.delta * tally.bounds + 0.5
+    return Judgement(
+        SUPPORTED,
+        f"{evidence}.",
+        qualification="" if is_telling else "δ would also permit the failures with a guesser's R",
+    )
 
 
 def _overfitting_grows(found: Estimates) -> Judgement | None:
     decided = decisions.overfitting_grows(found.arrays)
     if not decided or np.isnan(decided.across.estimate[0]):
         return None
-    names = domain_names(found.people)
+    names = _names(found)
     evidence = f"Across all cells, the slope of overfitting on R was b = {_apa(decided.across, False)}."
     if not decided.gaps:
         return Judgement(
@@ -170,10 +194,12 @@ def _overfitting_grows(found: Estimates) -> Judgement | None:
         sign = -1 if gap.higher[0] < 0 else 1
         higher, lower = (names[curve] for curve in pair[::sign])
         in_r = (
-            f"in R it was {_apa(gap.complexity.times(sign))}" if gap.complexity else "R is taken as supplied"
+            f"the difference in R was {_apa(gap.complexity.times(sign))}"
+            if gap.complexity
+            else "R is taken as supplied"
         )
         evidence += (
-            f" At the same n, {higher} minus {lower} in overfitting was {_apa(gap.overfitting.times(sign))}; "
+            f" At the same n, overfitting for {higher} minus that for {lower} was {_apa(gap.overfitting.times(sign))}; "
             f"{in_r}."
         )
         ruled_out.append(_beyond(gap.overfitting.times(sign), f"excess for {higher} over {lower}"))
@@ -193,6 +219,28 @@ class Design:
     """Each domain with its stimulus set."""
     supplied: Collection[tuple[str, int]] = ()
     """Each domain and n whose R comes from elsewhere."""
+    bounds: int | None = None
+    """How many of its bounds could fail, if its numbers of people are to count."""
+
+    @classmethod
+    def that_can_decide(cls, people: Mapping[str, int], stimulus_sets: Collection[Curve]) -> "Design":
+        """The part of a design that has enough people for a verdict. `people` is by condition, in one arm."""
+        in_blocks, in_cells = Counter[Condition](), Counter[tuple[str, bool, int]]()
+        for name, many in people.items():
+            in_blocks.update(dict.fromkeys(blocks_of(name), many))
+            in_cells.update({(each.domain, each.task == NOISE, each.n): many for each in blocks_of(name)})
+        enough = [
+            each for each in in_blocks if in_cells[each.domain, each.task == NOISE, each.n] >= MIN_PEOPLE
+        ]
+        noise = {(each.domain, each.n) for each in in_blocks if each.task == NOISE}
+        # At the smallest n, a bound is 1 or more for any R that people reach.
+        bounds = sum(
+            many
+            for name, many in people.items()
+            for each in blocks_of(name)
+            if each.task != NOISE and each.n > LARGEST_SMALL_N and (each.domain, each.n) in noise
+        )
+        return cls(enough, stimulus_sets, noise, bounds)
 
     @property
     def noise_cells(self) -> set[tuple[str, int]]:
@@ -265,7 +313,7 @@ OBSERVATIONS = (
         published="at n = 10, 20 and 40 (t tests, p < .05).",
         needs="word and shape noise sessions at n = 10, 20 or 40",
         is_testable=_has_words_and_shapes,
-        rule="Word minus shape, averaged over those of n = 10, 20 and 40 that were run, must have a 95% interval "
+        rule="Word minus shape, averaged over those of n = 10, 20, and 40 that were run, must have a 95% interval "
         "above zero.",
         test=decisions.word_exceeds_shape,
         decide=_word_exceeds_shape,
@@ -278,8 +326,8 @@ OBSERVATIONS = (
         published="1.60 for shape and 1.76 for word at n = 5.",
         needs=f"noise sessions at an n from 2 to {LARGEST_SMALL_N}",
         is_testable=_has_a_small_n,
-        rule="At each domain's smallest n, complexity must exceed guessing (exact one-sided p < .025) and lie under "
-        "the ceiling.",
+        rule="At each domain's smallest n, complexity must exceed guessing, and the avoidable mistakes in those "
+        f"cells together must exceed a slip rate of {decisions.SLIP_RATE:.0%} (each by an exact one-sided p < .025).",
         test=decisions.large_but_limited,
         decide=_large_but_limited,
         tables=("complexity",),
@@ -289,7 +337,9 @@ OBSERVATIONS = (
         text="Test error stays within the bound",
         published="for all 40 people at δ = 0.05; 22 of those bounds were above 1.",
         needs="rule sessions, and an R for their domain and n",
-        is_testable=lambda design: bool(design.bounded_cells),
+        is_testable=lambda design: (
+            bool(design.bounded_cells) if design.bounds is None else design.bounds >= MIN_BOUNDS
+        ),
         rule=f"At least {MIN_BOUNDS} bounds must be below 1, and so able to fail. No more of them may fail than the "
         "share δ, rounded to a whole person.",
         test=decisions.bound_holds,

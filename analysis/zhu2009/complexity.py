@@ -98,6 +98,6 @@ def _cell(cell: pd.DataFrame, delta: float) -> dict[str, float]:
     row["scaled"] = float(scaled(fits.to_numpy(float), cell["ceiling"].to_numpy(float), n).mean())
     row["bootstrap_low"], row["bootstrap_high"] = bootstrap_interval(fits)
     row["accuracy_low"], row["accuracy_high"] = map(
-        float, accuracy_interval(row["accuracy"], cell["accuracy"].std(), m)
+        float, accuracy_interval(row["accuracy"], cell["accuracy"].std(), m, n)
     )
     return row

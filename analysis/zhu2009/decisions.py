@@ -22,6 +22,8 @@ from analysis.zhu2009.theory import MAX_FIT, bound, chance_floor, p_guessing_eac
 
 MIN_BOUNDS = 10
 LARGEST_SMALL_N = 5
+SLIP_RATE = 0.02
+"""The share of wrong keys that is put down to slips, and not to memory. The figure is ours."""
 GAP_ALPHA = 0.04
 """One-sided, between domains' overfitting. That is skewed, and at .05 a false claim would pass 5% or a little over."""
 
@@ -133,29 +135,37 @@ class Limited(NamedTuple):
     supported: Bools
     cells: Sequence[NoiseScores]
     imperfect: Bools
+    mistakes: Floats
+    """In all of these cells, beyond those that items with both labels force."""
+    answers: int
+    slip_rate: float
+    p: Floats
+    """Of so many mistakes or more, if all were slips."""
 
 
 def large_but_limited(studies: ScoreArrays) -> Limited | None:
-    """Observation 3: at each domain's smallest n, complexity is above guessing and below perfect memory."""
+    """Observation 3: at each domain's smallest n, complexity is above guessing and, over all, below perfect memory."""
     smallest = [cells[min(cells)] for cells in studies.curves().values() if min(cells) <= LARGEST_SMALL_N]
     if not smallest:
         return None
     large = _every(p_guessing_each(cell.fit, cell.n, cell.blocks) < ALPHA / 2 for cell in smallest)
-    imperfect = _imperfect(smallest)
-    return Limited(large & imperfect & learned_noise(studies), smallest, imperfect)
+    answers, mistakes, slips = zip(*map(_mistakes, smallest), strict=True)
+    total, made, rate = sum(answers), np.sum(mistakes, axis=0), sum(slips) / sum(answers)
+    p = binomial_tails(made, total, rate)
+    imperfect = p < ALPHA / 2
+    return Limited(large & imperfect & learned_noise(studies), smallest, imperfect, made, total, rate, p)
 
 
-def _imperfect(cells: Sequence[NoiseScores]) -> Bools:
-    """Whether each cell is under its ceiling: one avoidable mistake shows that memory is not perfect.
+def _mistakes(cell: NoiseScores) -> tuple[int, Floats, float]:
+    """A cell's answers, the avoidable mistakes among them, and how many mistakes perfect memory would show.
 
-    Where the items are unknown, more people in all must err than items drawn with both labels would explain.
+    Those are slips of the finger and, where the items are unknown, what items drawn with both labels force.
     """
-    under = _every((np.nan_to_num(c.ceiling, nan=MAX_FIT) - c.fit).mean(axis=-1) > 1e-9 for c in cells)
-    if not (unknown := [cell for cell in cells if np.isnan(cell.ceiling).any()]):
-        return under
-    erred = np.hstack([cell.fit for cell in unknown]) < MAX_FIT - 1e-9
-    both_labels = max(cell.n * (cell.n - 1) * np.max(cell.blocks) for cell in unknown) / 4 / published.ITEMS
-    return np.asarray(under & (binomial_tails(erred.sum(axis=1), erred.shape[1], both_labels) < ALPHA))
+    blocks = np.broadcast_to(cell.blocks, cell.fit.shape[-1])
+    answers = int(cell.n * blocks.sum())
+    made = np.rint(((np.nan_to_num(cell.ceiling, nan=MAX_FIT) - cell.fit) * blocks).sum(axis=-1) * cell.n / 4)
+    forced = (cell.n - 1) / 4 / published.ITEMS if np.isnan(cell.ceiling).any() else 0
+    return answers, made, answers * (SLIP_RATE + forced)
 
 
 class Holds(NamedTuple):

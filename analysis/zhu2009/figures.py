@@ -37,35 +37,37 @@ def plots(found: Estimates, by: str | None) -> Iterator[Plot]:
     if len(found.cells):
         yield Plot(
             "complexity",
-            "Complexity against the number of studied items: means with 95% intervals, and each "
-            "participant's fit. Guessing scores above zero, because fit is an absolute value. The ceiling "
-            "is the best that one answer for each item could do on the samples drawn. After the paper's "
-            "Figure 1.",
+            "Marks are means with 95% intervals, and dots are "
+            "participants' fits. Guessing scores above zero, because fit is an absolute value. The ceiling "
+            "is the best that one answer for each item could do on the samples drawn.",
             partial(_complexity, found, looks),
             (6.5, 3.9),
+            "Complexity by the Number of Studied Items",
         )
     if found.bounds["holds"].notna().any():
         yield Plot(
             "overfitting",
-            "Overfitting (test error minus training error) against complexity: each participant, each "
-            "cell's mean ± 1 standard error pooled over tasks, and the most that Theorem 2 allows. After "
-            "the paper's Figure 2.",
+            "Overfitting is test error minus training error. Dots are participants, and marks are each "
+            "cell's mean ± 1 standard error, pooled over tasks, beside the most that the bound allows.",
             partial(_overfitting, found, looks),
             (6.0, 3.8),
+            "Overfitting Against Complexity",
         )
         yield Plot(
             "bounds",
-            "Each participant's test error against their bound. A point above the diagonal is a violation. "
+            "A point above the diagonal is a violation. "
             "A bound in the shaded area is 1 or more, and cannot fail.",
             partial(_bounds, found, looks),
             (6.0, 3.4),
+            "Each Participant's Test Error Against Their Bound",
         )
     if by is not None and len(people := groups.for_figure(found.people)):
         yield Plot(
             "groups",
-            f"Comparison by {by} in each condition: means with 95% intervals, and each participant.",
+            "Marks are the groups' means with 95% intervals, and dots are participants.",
             partial(side_by_side, people, groups.ACROSS),
             size_for(people["panel"].nunique()),
+            f"The Groups of {by} in Each Cell",
         )
 
 

@@ -70,6 +70,6 @@ def compare(people: pd.DataFrame, field: str) -> dict[str, pd.DataFrame]:
 ARM_SCORES = ArmScores(
     {"domain": "Domain", "task": "Task", "n": "n"},
     ACROSS,
-    "fit for noise, and on overfitting for a rule",
+    "fit under random labels, and overfitting under a rule",
     interval,
 )

@@ -20,7 +20,7 @@ def _score_with_flags(batch: Batch) -> pd.DataFrame:
 PART = Part(
     Scoring(_score_with_flags, FLAGS),
     report,
-    options=("complexity", "by", "exclude_flags", "covariates"),
+    options=("complexity", "by", "exclude_flags", "covariates", "hypotheses"),
     preregistration=preregistration,
     goals=goals,
 )

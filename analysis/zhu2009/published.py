@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-CITATION = "Zhu, Rogers & Gibson (2009)"
+CITATION = "Zhu et al. (2009)"
 
 # The paper states 1.76 and plots the rest. The other three follow from the bounds in its Table 1.
 COMPLEXITY = {("shape", 5): 1.60, ("shape", 40): 0.29, ("word", 5): 1.76, ("word", 40): 0.67}

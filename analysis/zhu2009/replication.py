@@ -10,16 +10,16 @@ from scipy import special
 from analysis.sample.series import GROUP
 from analysis.statistics.intervals import ALPHA
 from analysis.writing.report import Finding
-from analysis.writing.wording import with_interval
+from analysis.writing.wording import so_many_of
 from analysis.zhu2009 import published
 from analysis.zhu2009.estimates import Estimates
 from analysis.zhu2009.theory import fit_interval
-from plumbing.english import count, listed
+from analysis.zhu2009.words import domain_in_words
 
 CAVEAT = (
     f"The published values rest on {published.PEOPLE_A_CELL} people each and have error too, which the first "
-    "interval ignores. The second allows for it: by the paper's Table 1 for overfitting, and for R, whose spread "
-    "the paper does not give, by assuming the spread found here."
+    "interval ignores. The second allows for it, with the published spread where there is one, and "
+    "otherwise with the spread found here."
 )
 _COLUMNS = [
     "measure",
@@ -83,28 +83,22 @@ def _comparable(found: Estimates) -> Iterator[tuple[str, Any, float, float]]:
 
 
 def finding(table: pd.DataFrame) -> list[Finding]:
-    """What one series' rows of that table show, if it has any."""
-    if table.empty:
-        return []
-    sentences = []
-    for measure, rows in table.groupby("measure"):
-        values = (
-            f"for {row.domain} at n = {row.n}, {with_interval(row.difference, row.ci_low, row.ci_high)}"
-            for row in rows.itertuples()
-        )
-        sentences.append(f"Our {measure} minus the published value was: {'; '.join(values)}.")
+    """What the rows of that table show, if any has an interval."""
     known = table.dropna(subset="both_low")
+    if known.empty:
+        return []
     apart = known[(known["both_low"] > 0) | (known["both_high"] < 0)]
-    which = listed(f"{row.measure} for {row.domain} at n = {row.n}" for row in apart.itertuples())
-    sentences.append(
-        f"The published values have error too, since each rests on {published.PEOPLE_A_CELL} people, and these "
-        "intervals ignore it."
-    )
-    if which:
-        which = f" ({which})"
-    if len(known):
-        sentences.append(
-            f"Allowing for it, {len(apart) or 'none'} of {count(len(known), 'interval')} excluded zero"
-            f"{which}. An interval that includes zero does not show that the values are equal."
+    which = "; ".join(
+        dict.fromkeys(
+            f"{row.measure} for {domain_in_words(row.domain)} at n = {row.n}, "
+            f"{'higher' if row.both_low > 0 else 'lower'} here"
+            for row in apart.itertuples()
         )
-    return [Finding("Against the published values", " ".join(sentences), tables=("replication",))]
+    )
+    evidence = (
+        f"Allowing for the sampling error of both studies, the result differed from the published one in "
+        f"{so_many_of(len(apart), len(known), 'comparison')}{f' ({which})' if which else ''}."
+    )
+    if len(apart) < len(known):
+        evidence += " An interval that includes zero does not show that the values are equal."
+    return [Finding("Replication", evidence, tables=("replication",))]

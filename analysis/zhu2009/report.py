@@ -1,23 +1,32 @@
 """The 2009 experiment's report: which tables, findings, figures and paragraphs it has, and in what order."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import pandas as pd
 
 from analysis.reading.batch import Batch
+from analysis.sample.analysis_plan import Options
 from analysis.sample.fields import Covariates, group_of, read_covariates
 from analysis.sample.sample import Sample
-from analysis.sample.series import GROUP, SERIES, arm, domain_names, like, series
+from analysis.sample.series import GROUP, SERIES, arm, domain_names, like, series, without_arms
 from analysis.statistics.claims import TOO_LITTLE, Judgement
 from analysis.writing import arms
-from analysis.writing.report import Finding, Report
-from analysis.writing.sections import by_series, with_and_without_excluded
-from analysis.zhu2009 import findings, flags, groups, methods, published, replication
+from analysis.writing.description import Description
+from analysis.writing.report import Finding, Plot, Report
+from analysis.writing.sections import (
+    MOST_SHOWN,
+    by_series,
+    claims_first,
+    numbered,
+    titled,
+    with_and_without_excluded,
+)
+from analysis.zhu2009 import findings, flags, groups, methods, published, replication, trials
 from analysis.zhu2009.bounds import bounds
-from analysis.zhu2009.claims import OBSERVATIONS, Observation, design_of, testable
-from analysis.zhu2009.decisions import word_exceeds_shape
+from analysis.zhu2009.claims import OBSERVATIONS, Design, Observation, design_of, testable
 from analysis.zhu2009.estimates import (
     FIRST_BLOCK,
     MAIN,
@@ -34,11 +43,16 @@ from analysis.zhu2009.importing.supplied import supplied_complexity
 from analysis.zhu2009.individuals import findings as individuals
 from analysis.zhu2009.individuals.covariates import correlations
 from analysis.zhu2009.individuals.tables import people_table, reliability
-from analysis.zhu2009.preregistration import TITLE
+from analysis.zhu2009.own_question import effects, hypotheses
+from analysis.zhu2009.own_question import findings as own_findings
+from analysis.zhu2009.own_question.data import Fields
+from analysis.zhu2009.own_question.findings import HYPOTHESES_VIEW
 from analysis.zhu2009.scores import WHO, block_column, by_person, has_blocks
 from analysis.zhu2009.views import views
+from analysis.zhu2009.words import condition_in_words
+from experiment.paradigms.analysis_plan import ACCURACY, Hypothesis
 from experiment.paradigms.zhu2009.settings import Condition, blocks_of
-from plumbing.english import listed, plural
+from plumbing.english import capitalized, spaced
 
 _SESSIONS = [
     "fit",
@@ -59,12 +73,22 @@ _SESSIONS = [
     "excluded",
     *("exclusion_reason", "session", *GROUP, "file"),
 ]
-_OBSERVATIONS = ["observation", "claim", "sample", "verdict", "evidence", "published", "judged"]
-_LEAD = (
+_OBSERVATIONS = [
+    "observation",
+    "claim",
+    "sample",
+    "verdict",
+    "evidence",
+    "published",
+    "judged",
+    "qualification",
+]
+
+_OF_NOISE = (
     "Complexity, R, is how well participants reproduce the coin-flip labels of n items that they studied, "
-    "from 0 to 2. Even guessing scores above zero: that is the chance floor. R sets a bound on how much "
-    f"they overfit a real rule. The numbered claims are observations of {published.CITATION}."
+    "from 0 to 2. Even guessing scores above zero: that is the chance floor."
 )
+_OF_RULES = "R sets a bound on how much they overfit a real rule."
 
 
 def report(sample: Sample) -> Report:
@@ -95,35 +119,114 @@ def report(sample: Sample) -> Report:
     if options.complexity is not None:
         check_supplied(batch, options.complexity, supplied, tables["bounds"])
 
-    def describe(piece: pd.DataFrame) -> Report:
-        designed = _designed(batch, piece)
-        found = {name: each.within(piece, designed) for name, each in variants.items()}
-        own = {name: like(tables[name], piece) for name in tables.keys() - {"sessions", "bounds", "people"}}
-        return Report(
-            findings=_findings(found, own, options.by),
-            plots=list(plots(found[MAIN], options.by)),
-            methods=methods.of_series(batch, piece),
-        ).with_section_first(individuals.of_series(found[MAIN].people, own, covariates))
+    fields = Fields.of(sample)
+    tables |= with_and_without_excluded(blocks, lambda rows: _tests(by_person(rows), fields, options))
+    tables["trials"] = trials.trials(batch, blocks)
 
-    sections = by_series(batch, main.blocks, published.CITATION, describe)
-    judged = _judged(tables["observations"])
-    tests = methods.analysis(options, judged, has_blocks(blocks), "reliability" in tables)
+    def describe(piece: pd.DataFrame) -> Report:
+        found = main.within(piece, _designed(batch, piece))
+        figures = list(plots(found, options.by and batch.label(options.by)))
+        if covariates:
+            figures += individuals.plots(
+                found.people, like(tables["covariates"], piece), covariates, batch.label
+            )
+        verdicts = like(tables["observations"], piece)
+        return Report(
+            findings=_claims(found, verdicts, _worth_telling(batch, piece, verdicts)), plots=figures
+        )
+
+    sections, of_arms = by_series(main.blocks, describe), _arms(batch, blocks)
+    told = [
+        each for each in OBSERVATIONS if any(finding.claim == each.title for finding in sections.findings)
+    ]
+    description = Description.of(sample)
+    questions = [] if options.hypotheses else _open_questions(description, main, bool(told))
+    asked = options.hypotheses or {each.of: each for each in questions}
+    own = _own_question(asked, bool(options.hypotheses), main, fields, tables["effects"], batch)
+    of_complexity = [plot.name for plot in sections.plots if plot.name.startswith("complexity")]
+    estimates = [*findings.complexity(main.cells, of_complexity), *findings.overfitting(main.overfitting)]
+    claims = sections.findings
+    if not (options.hypotheses or description.arms):
+        claims = claims_first(claims)
+    if not any(each.is_main for each in (*own.findings, *claims)):
+        estimates = [replace(each, is_main=True) for each in estimates]
+    ordered = [
+        *(each for each in own.findings if each.is_main or each.verdict),
+        *of_arms.findings,
+        *estimates,
+        *individuals.reliability_finding(tables.get("reliability"), bool(covariates)),
+        *claims,
+        *replication.finding(tables["replication"]),
+        *(each for each in own.findings if not (each.is_main or each.verdict)),
+        *findings.checks(variants),
+    ]
+    of_cells, *others = views(tables)
     return Report(
-        TITLE,
-        tables,
-        sections.findings,
-        sections.plots,
-        views(tables),
+        methods.TITLE,
+        {**tables, **of_arms.tables},
+        ordered,
+        [*own.plots, *of_arms.plots, *sections.plots],
+        [
+            HYPOTHESES_VIEW,
+            of_cells,
+            *own_findings.views(tables["effects"], batch.label),
+            *of_arms.views,
+            *others,
+        ],
         [*cautions(main), *sections.cautions],
-        [*sections.methods, *tests, methods.flag_rules(options.exclude_flags)],
-        lead=_LEAD,
-    ).with_section_first(_arms(batch, blocks))
+        methods.paragraphs(description, told, questions) if len(main.people) else [],
+        lead=spaced(
+            _OF_NOISE if len(main.cells) else "", _OF_RULES if main.bounds["bound"].notna().any() else ""
+        ),
+        condition_in_words=condition_in_words,
+        scripts=trials.script(),
+    )
+
+
+def _tests(people: pd.DataFrame, fields: Fields, options: Options) -> dict[str, pd.DataFrame]:
+    tables = {"effects": effects.effects(people, fields)}
+    if options.hypotheses:
+        tables["hypotheses"] = hypotheses.table(
+            options, [data for _, data in effects.each_series(people, fields)]
+        )
+    return tables
+
+
+def _open_questions(description: Description, main: Estimates, has_claims: bool) -> list[Hypothesis]:
+    """What a study without hypotheses asks. A replication's domains are compared by the paper's own claim."""
+    curves = domain_names(main.cells)
+    is_replication = has_claims and all(published.is_papers_domain(*curve) for curve in curves)
+    domains = [] if is_replication else list(curves.values())
+    return list(hypotheses.open_questions(description.options, description.arms, domains, ACCURACY))
+
+
+def _own_question(
+    asked: Mapping[str, Hypothesis],
+    are_declared: bool,
+    main: Estimates,
+    fields: Fields,
+    table: pd.DataFrame,
+    batch: Batch,
+) -> Report:
+    """The findings on the hypotheses and the other effects. The largest series' stand on the first screen."""
+    found: list[Finding] = []
+    figures: list[Plot] = []
+    for index, (name, data) in enumerate(islice(effects.each_series(main.people, fields), MOST_SHOWN)):
+        own = own_findings.answers(asked, are_declared, data, batch.label)
+        others = own_findings.other_effects(like(table, without_arms(data.people)), asked, batch.label)
+        for each in (*own.findings, *(others if not index else ())):
+            names = [numbered(plot, index) for plot in each.plots]
+            found.append(
+                replace(each, series=capitalized(name), plots=names, is_main=each.is_main and not index)
+            )
+        figures += [titled(plot, name, index) if name else plot for plot in own.plots]
+    return Report(findings=found, plots=figures)
 
 
 def _arms(batch: Batch, blocks: pd.DataFrame) -> Report:
     if not any(map(arm, blocks["protocol"].unique())):
         return Report()
-    return arms.section(batch, groups.comparable(by_person(blocks)), groups.ARM_SCORES)
+    return arms.section(batch, groups.comparable(by_person(blocks)), groups.ARM_SCORES, is_main=False)
 
 
 def _summaries(
@@ -175,6 +278,7 @@ def _observations(batch: Batch, variants: Mapping[str, Estimates]) -> pd.DataFra
                         "sample": name,
                         "verdict": judgement.verdict,
                         "evidence": judgement.evidence,
+                        "qualification": judgement.qualification,
                         "published": each.published,
                         "judged": each in possible,
                         **origin,
@@ -183,39 +287,33 @@ def _observations(batch: Batch, variants: Mapping[str, Estimates]) -> pd.DataFra
     return pd.DataFrame(rows, columns=[*_OBSERVATIONS, *SERIES, "stimulus_set"]).astype({"judged": bool})
 
 
-def _judged(verdicts: pd.DataFrame) -> list[Observation]:
-    """The observations that are judged in any of these rows of observations.csv."""
-    numbers = set(verdicts.loc[verdicts["judged"], "observation"])
+def _worth_telling(batch: Batch, piece: pd.DataFrame, verdicts: pd.DataFrame) -> list[Observation]:
+    """The observations that have a verdict, or would have one if the design were full."""
+    main, design = verdicts[(verdicts["sample"] == MAIN) & verdicts["judged"]], batch.design_of(piece)
+    numbers = set(main["observation"])
+    with suppress(ValueError):
+        if design:
+            decidable = {
+                each.number for each in testable(Design.that_can_decide(design, list(domain_names(piece))))
+            }
+            numbers -= set(main.loc[main["verdict"] == TOO_LITTLE, "observation"]) - decidable
     return [each for each in OBSERVATIONS if each.number in numbers]
 
 
-def _findings(
-    found: Mapping[str, Estimates], tables: Mapping[str, pd.DataFrame], by: str | None
-) -> list[Finding]:
-    """One series' findings. A study of the paper's materials leads with its claims, and any other with its own."""
-    main, verdicts = found[MAIN], tables["observations"]
-    judged = _judged(verdicts[verdicts["sample"] == MAIN])
-    papers = []
-    for observation in judged:
-        finding = Finding.of_claim(observation, observation.judge(main))
+def _claims(found: Estimates, verdicts: pd.DataFrame, told: Sequence[Observation]) -> list[Finding]:
+    claims = []
+    for observation in told:
+        finding = Finding.of_claim(observation, observation.judge(found))
         changes = _changes(verdicts[verdicts["observation"] == observation.number])
-        papers.append(replace(finding, evidence=finding.evidence + changes))
-    papers += replication.finding(tables["replication"])
-    own = [] if by is None else [findings.groups(tables["group_comparisons"], by)]
-    own += findings.domains(main, skip_word_and_shape=any(each.test is word_exceeds_shape for each in judged))
-    own += findings.estimates(main)
-    is_replication = judged and all(published.is_papers_domain(*curve) for curve in domain_names(main.people))
-    ordered = papers + own if is_replication else own + papers
-    ordered += [*findings.first_block(found), findings.suspicion(found)]
-    if untested := [each.number for each in OBSERVATIONS if each not in judged]:
-        which = f"{plural(len(untested), 'observation')} {listed(untested, 'or')}"
-        ordered.append(Finding("Not judged", f"This design cannot test {which} of {published.CITATION}."))
-    return ordered
+        claims.append(replace(finding, evidence=finding.evidence + changes))
+    return claims
 
 
 def _changes(verdicts: pd.DataFrame) -> str:
     """A sentence for each sample whose verdict on one observation is not the main sample's."""
     main, *checks = verdicts.itertuples()
     return "".join(
-        f" {SAMPLES[c.sample]}, the verdict is: {c.verdict}." for c in checks if c.verdict != main.verdict
+        f" {SAMPLES[c.sample]}, the verdict on Claim {c.observation} was “{c.verdict}.”"
+        for c in checks
+        if c.verdict != main.verdict
     )

@@ -142,7 +142,7 @@ def _complete(batch: Batch, blocks: pd.DataFrame, unreadable: dict[str, str]) ->
         if row.Index in unreadable:
             reason = unreadable[row.Index]
         elif miscounted[row.Index]:
-            reason = f"{given[row.Index]} test answers where {row.test_trials:.0f} are due."
+            reason = f"{count(given[row.Index], 'test answer')} where {row.test_trials:.0f} are due."
         elif unnamed[row.Index]:
             reason = "the first row lacks its domain, task or n."
         else:

@@ -55,17 +55,26 @@ def fit_interval(mean: ArrayLike, sd: ArrayLike, m: ArrayLike, n: int) -> tuple[
     few values that each limit needs a whole person, at the very end of the range. Over n = 20 guessers
     are so alike that a sample of them hides a few perfect people, and the upper limit needs three quarters.
     """
-    lowest, perfect = (0.0, 1.0) if n < 5 else (chance_floor(n), 0.5 if n <= 20 else 0.75)
+    lowest, perfect = _imaginary_people(n, chance_floor(n))
     low = limit_with_imaginary_person(mean, sd, m, lowest, 1, -1)
     high = limit_with_imaginary_person(mean, sd, m, MAX_FIT, perfect, 1)
     return np.clip(low, 0, MAX_FIT), np.clip(high, 0, MAX_FIT)
 
 
-def accuracy_interval(mean: ArrayLike, sd: ArrayLike, m: ArrayLike) -> tuple[Floats, Floats]:
-    """The 95% interval for signed accuracy, within [0, 1]. Each limit imagines half a person at its own end."""
-    low = limit_with_imaginary_person(mean, sd, m, 0, 0.5, -1)
-    high = limit_with_imaginary_person(mean, sd, m, 1, 0.5, 1)
-    return np.clip(low, 0, 1), np.clip(high, 0, 1)
+def accuracy_interval(mean: ArrayLike, sd: ArrayLike, m: ArrayLike, n: int) -> tuple[Floats, Floats]:
+    """The 95% interval for signed accuracy, within [0, 1], with the imaginary people of `fit_interval`.
+
+    A guesser raises a mean that is under chance, so the lower limit is the lower of those with and without one.
+    """
+    lowest, perfect = _imaginary_people(n, 0.5)
+    with_guesser, without = (limit_with_imaginary_person(mean, sd, m, lowest, each, -1) for each in (1, 0))
+    high = limit_with_imaginary_person(mean, sd, m, 1, perfect, 1)
+    return np.clip(np.minimum(with_guesser, without), 0, 1), np.clip(high, 0, 1)
+
+
+def _imaginary_people(n: int, guessing: float) -> tuple[float, float]:
+    """The score of the lower limit's person, and the weight of the upper limit's."""
+    return (0.0, 1.0) if n < 5 else (guessing, 0.5 if n <= 20 else 0.75)
 
 
 def p_guessing(fits: ArrayLike, n: int, blocks: ArrayLike = 1) -> float:

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from analysis.statistics.claims import MIN_PEOPLE
+from analysis.statistics.claims import MIN_PEOPLE, TOO_LITTLE
 from analysis.writing.report import View
 from analysis.zhu2009 import flags, replication
 from analysis.zhu2009.complexity import CELL
+from analysis.zhu2009.estimates import MAIN
 from analysis.zhu2009.individuals import findings as individuals
 
 _CELL = {"domain": "Domain", "n": "n"}
@@ -17,6 +18,7 @@ _CI = {"ci_low..ci_high": "95% CI"}
 _P = {"p": "p", "p_holm": "Holm p"}
 _WELCH = {"first": "First", "second": "Second", "difference": "Difference", **_CI}
 _WELCH |= {"t": "t", "df": "df", **_P, "hedges_g": "Hedges' g"}
+_PUBLISHED = " The published values are stated in the original study, or follow from its Table 1."
 
 
 def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
@@ -24,51 +26,54 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
     sessions, bounds = tables["sessions"], tables["bounds"]
     excluded = {"excluded": "Excluded"} if bounds["excluded"].any() else {}
     flagged = sessions[(sessions["flags"] != "") | sessions["excluded"]]
+    verdicts = tables["observations"]
     checks, cell = tables["sensitivity"], ["measure", *CELL]
     # A cell can also be missing from a sample altogether.
     changed_cells = checks.groupby(cell)["m"].transform("size") < checks["sample"].nunique()
     return [
         View(
             "complexity",
-            "Complexity",
+            "Complexity in Each Cell",
             {**_CELL, "m": "m", "complexity": "R", **_CI, "theorem1_epsilon": "Theorem 1 margin"}
-            | {
-                "chance_floor": "Chance floor",
-                "p_guessing": "p against guessing",
-                "published": "Published R",
-            },
-            "m is the number of participants. The p value is exact, one-sided and unadjusted. Published "
-            "values are from the 2009 paper: it states 1.76, and the others follow from its Table 1.",
+            | {"chance_floor": "Chance floor", "p_guessing": "p if all guessed", "accuracy": "Accuracy"}
+            | {"accuracy_low..accuracy_high": "95% CI of accuracy", "published": "Published R"},
+            "m is the number of participants. The p value is exact, one-sided, and unadjusted. It tests R, "
+            "so it can miss an accuracy just above chance. A few learners are enough to make it small, while the "
+            "intervals are for the mean of all."
+            + (_PUBLISHED if tables["complexity"]["published"].notna().any() else ""),
+            proportions=("accuracy", "accuracy_low..accuracy_high"),
             in_terminal=7,
             with_excluded=True,
         ),
         *individuals.SUMMARY_VIEWS,
         View(
             "complexity_first_block",
-            "Complexity in the first block",
-            {**_CELL, "m": "m", "complexity": "R", **_CI, "p_guessing": "p against guessing"},
+            "Complexity in the First Block",
+            {**_CELL, "m": "m", "complexity": "R", **_CI, "p_guessing": "p if all guessed"},
+            is_check=True,
         ),
         View(
             "overfitting_first_block",
-            "Overfitting in the first block",
+            "Overfitting in the First Block",
             {**_CELL, "m": "m", "overfitting": "Mean overfitting", **_CI},
             digits=3,
+            is_check=True,
         ),
         View(
             "complexity",
-            "Complexity, measured in other ways",
+            "Complexity, Measured in Other Ways",
             _CELL
             | {"sd": "SD of fit", "ceiling": "Ceiling", "scaled": "Scaled R"}
-            | {"complexity_one_label": "R, no item with both labels", "accuracy": "Signed accuracy"}
-            | {"accuracy_low..accuracy_high": "Its 95% CI", "p_accuracy": "p against 0.5"},
+            | {"complexity_one_label": "R, no item with both labels"},
             "Scaled R is 0 at the chance floor and 1 at the ceiling. An item drawn twice can get both labels. "
             "Leaving those samples out biases R, so that column "
-            "is only a check. Signed accuracy is the share of studied draws answered with their label; its "
-            "test is exact.",
+            "is only a check.",
+            name="complexity_otherwise",
+            is_check=True,
         ),
         View(
             "replication",
-            "Against the published values",
+            "Against the Published Values",
             {
                 "measure": "Measure",
                 **_CELL,
@@ -81,7 +86,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "overall_comparisons",
-            "Domain against domain, over all n",
+            "Domain Against Domain in Complexity, Over All n",
             {"at_n": "Averaged over n"} | _WELCH,
             "One test of first minus second, with Satterthwaite's df.",
             with_excluded=True,
@@ -89,7 +94,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "comparisons",
-            "Domain against domain, at each n",
+            "Domain Against Domain in Complexity, at Each n",
             {"n": "n"} | _WELCH,
             "First minus second, paired for those who did both."
             if "paired" in tables["comparisons"]
@@ -98,7 +103,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "trends",
-            "Change in fit for each doubling of n",
+            "Change in Fit for Each Doubling of n",
             {"domain": "Domain", "raw_slope": "Raw", "scaled_slope": "Scaled"}
             | {
                 "scaled_ci_low..scaled_ci_high": "95% CI",
@@ -112,19 +117,28 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             with_excluded=True,
         ),
         View(
+            "observations",
+            "Verdicts on the Original Study's Claims",
+            {"observation": "Claim", "verdict": "Verdict", "qualification": "But"},
+            rows=verdicts[
+                verdicts["judged"] & (verdicts["sample"] == MAIN) & (verdicts["verdict"] != TOO_LITTLE)
+            ],
+            in_terminal=0,
+        ),
+        View(
             "groups",
             "Groups",
             _CONDITION | {"measure": "Measure", "group": "Group", "m": "m", "mean": "Mean"} | _CI,
         ),
         View(
             "group_comparisons",
-            "Group against group",
+            "Group Against Group, in Each Cell",
             _CONDITION | _WELCH,
             "Welch's test of first minus second.",
         ),
         View(
             "bounds",
-            "Training error, bound and test error",
+            "Training Error, Bound, and Test Error",
             _PERSON
             | {"train_error": "Training error", "bound": "Bound", "test_error": "Test error"}
             | {"test_error_low..test_error_high": "Exact 95% CI", "holds": "Holds", "vacuous": "Vacuous"}
@@ -135,42 +149,44 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         ),
         View(
             "overfitting",
-            "Overfitting",
+            "Overfitting in Each Cell",
             _CELL
             | {"m": "m", "complexity": "R", "overfitting": "Mean overfitting", "se": "SE", **_CI}
             | {"overfitting_bound": "Its bound", "published": "Published mean"},
-            "Test error minus training error, pooled over tasks.",
+            "Overfitting is test error minus training error, pooled over tasks.",
             digits=3,
         ),
         View(
             "sensitivity",
-            "Results in other samples",
+            "Results in Other Samples",
             {"measure": "Measure"} | _CELL | {"sample": "Sample", "m": "m", "mean": "Mean"} | _CI,
-            "The main sample is without excluded sessions. It has those with a flag that does not exclude, and "
-            "those who suspected that there was no rule. Only the cells that change are shown.",
+            "The main sample is that of all other results. Only the cells that change are shown.",
+            is_check=True,
             rows=checks[checks.groupby(cell)["m"].transform("nunique").gt(1) | changed_cells],
         ),
         View(
             "sessions",
-            "Flagged and excluded sessions",
+            "Flagged and Excluded Sessions",
             _PERSON
             | {"flags": "Flags", "filler_accuracy": "Filler accuracy", "rt_median": "Median RT (s)"}
             | {"study_lasted": "Study (s)", "exclusion_reason": "Excluded because"},
             "A flag excludes a session only if the plan says so. "
             + " ".join(f"{name.capitalize()}: {when}." for name, when in flags.FLAGS.items()),
             rows=flagged,
+            name="flagged",
+            is_check=True,
         ),
         individuals.PEOPLE_VIEW,
         View(
             "response_times",
-            "Response times in the test",
+            "Response Times in the Test",
             _CONDITION | {"m": "m", "rt_median": "Median (s)", "rt_q1..rt_q3": "Quartiles"},
             "Of participants' own medians.",
             in_manuscript=False,
         ),
         View(
             "sessions",
-            "Each participant's scores and interview",
+            "Each Participant's Scores and Interview",
             _PERSON
             | {"fit": "Fit", "train_error": "Training error", "test_error": "Test error"}
             | {

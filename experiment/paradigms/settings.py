@@ -8,10 +8,11 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from experiment.display.base import Display
 from experiment.display.geometry import Length
-from experiment.paradigms.analysis_plan import AnalysisPlan
+from experiment.paradigms.analysis_plan import ARM, DOMAIN, AnalysisPlan
 from experiment.routines.layout import Layout
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, Section, Texts
+from plumbing.errors import suggest
 from stimuli.spec import DomainSpec
 
 MOST_PEOPLE = 100_000
@@ -173,6 +174,19 @@ class Settings(Section):
     def _is_not_too_large(self) -> "Settings":
         if (total := sum(self.quotas.values())) > MOST_PEOPLE:
             raise ValueError(f"the design has {total:,} people in all, and the limit is {MOST_PEOPLE:,}")
+        return self
+
+    @model_validator(mode="after")
+    def _hypotheses_name_levels(self) -> "Settings":
+        for name, hypothesis in self.analysis.hypotheses.items():
+            levels = {ARM: list(self.arms), DOMAIN: list(self.domains)}.get(hypothesis.of, [])
+            # An arm's own settings have no arms, and are checked with the study's.
+            for level in hypothesis.order if levels else ():
+                if level.casefold() not in map(str.casefold, levels):
+                    raise ValueError(
+                        f"in [analysis.hypotheses.{name}], there is no {hypothesis.of} {level!r}. "
+                        f"{suggest(level, levels)}"
+                    )
         return self
 
     @property

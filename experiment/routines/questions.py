@@ -38,6 +38,7 @@ class Question(Section):
         default="before",
         description='"before" or "after" the task; or "assistant", who fills it in, and the participant never sees it.',
     )
+    label: str = Field(default="", description='Its name in reports, such as "Age".')
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> "Question":

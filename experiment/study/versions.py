@@ -38,7 +38,10 @@ def notice(study: Study, paradigm: Paradigm[Any, Any]) -> str:
     last = versions[-1]
     other_items = any(last["stimuli"].get(name, items) != items for name, items in now["stimuli"].items())
     if last["protocol"] != now["protocol"] or other_items:
-        consequence = "This affects results, so earlier and later sessions will be analyzed apart."
+        consequence = (
+            "This affects results, so earlier and later sessions will be analyzed apart, unless [analysis] "
+            "pool_protocols gives a reason to pool them."
+        )
     else:
         consequence = "Earlier and later sessions can still be pooled."
     return f"The study has changed since the last participant: {some_of(changed)}. {consequence}"
@@ -54,12 +57,12 @@ def record(study: Study, paradigm: Paradigm[Any, Any]) -> None:
 
 def changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> list[str]:
     """A phrase for each setting or stimulus set in which two versions differ."""
-    found = list(_differences(_completed(old["settings"]), _completed(new["settings"]), ""))
+    found = list(_differences(completed(old["settings"]), completed(new["settings"]), ""))
     sets = {items for name, items in new["stimuli"].items() if old["stimuli"].get(name, items) != items}
     return found + [f"the stimuli are now {items}" for items in sorted(sets)]
 
 
-def _completed(settings: dict[str, Any]) -> dict[str, Any]:
+def completed(settings: dict[str, Any]) -> dict[str, Any]:
     """Recorded settings with the defaults of those that came later, which are no change that the lab made."""
     try:
         return config.validate(settings, "").model_dump(mode="json")

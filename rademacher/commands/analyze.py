@@ -87,6 +87,12 @@ def command(
             help="Describe this field in the manuscript, in place of those in study.toml; repeatable, or none.",
         ),
     ] = None,
+    pool_protocols: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REASON", help="Pool the sessions from before and after a change, for this reason."
+        ),
+    ] = None,
 ) -> None:
     """Turn logs and tables into a report, a manuscript, result tables and figures.
 
@@ -111,6 +117,7 @@ def command(
                 exclude_flags=list_or_none(exclude_flag),
                 join=join,
                 join_id=join_id,
+                pool_protocols=pool_protocols,
                 describe=list_or_none(describe),
                 covariates=list_or_none(covariate),
                 paradigm=paradigm,

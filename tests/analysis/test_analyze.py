@@ -34,7 +34,7 @@ def test_the_manuals_examples_run_on_a_real_pilot(tmp_path, monkeypatch):
         ran = rademacher(*shlex.split(example.replace("\\\n", ""))[1:])
         assert ran.status == 0, ran.output
         printed.append(ran.output)
-    assert "Complexity (SIMULATED data)" in printed[0]
+    assert "Complexity in Each Cell (SIMULATED data)" in printed[0]
     assert f"Report: {Path('my-study/results/report.html')}" in printed[0]
     assert list(pd.read_csv("results/groups.csv")[["group", "mean"]].iloc[0]) == ["left", 0]
     assert len(list(Path("shared-data").glob("sub-*"))) == 4

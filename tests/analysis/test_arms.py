@@ -7,7 +7,6 @@ from statsmodels.stats.multitest import multipletests
 
 from analysis.analyze import analyze
 from analysis.preregister import preregister
-from analysis.writing.arm_settings import described, quoted
 from experiment.session.pilot import Pilot
 from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 from tests.lab import make_study, sit
@@ -69,36 +68,22 @@ def test_the_other_experiments_compare_their_arms(tmp_path, preset, condition, c
     assert (overall.m_a, overall.difference) == (4, pytest.approx(each["a"].mean() - each["b"].mean()))
     # Everybody has all the cells, so the test is Welch's on people's means.
     assert overall.p == pytest.approx(stats.ttest_ind(each["a"], each["b"], equal_var=False).pvalue)
-    assert results._report.findings[0].evidence.startswith("The arms were a (")
+    assert results._report.findings[0].claim == "Do the arms differ?" and results._report.findings[0].is_main
     assert results._report.plots[0].name == "arms"
 
 
 def test_a_preregistration_counts_people_in_each_arm(tmp_path):
     study = make_study(tmp_path / "s", {"word/noise/5": 1}, "arms.a={}", "arms.b.sums=2")
-    assert "They then work 2 two-digit sums" in preregister(study).registration.text
+    assert (
+        "In the arm b, between study and test, participants will work two two-digit sums"
+        in preregister(study).registration.text
+    )
     sit(study, "P1", arm="b")
     assert list(analyze(study.path).departures.reason) == [
         "The numbers analyzed were 0 for 1 planned in a:word/noise/5."
     ]
     sit(study, "P2")
     assert "departures" not in analyze(study.path).tables
-
-
-def test_arms_are_described_by_what_differs():
-    same = {
-        "sums": 10,
-        "countdown": False,
-        "test_layout": "one_at_a_time",
-        "texts": {"instructions": "x" * 40},
-    }
-    other = same | {"countdown": True, "test_layout": "sheet", "texts": {"instructions": "y"}}
-    same["fields"], other["fields"] = {}, {"age": {"question": "Age?", "minimum": None}}
-    assert list(quoted({"a": same, "b": other}))[1] == "Version 2 of the instructions read: “y”"
-    assert described({"a": same, "b": other, "typed": {}}) == [
-        "a (countdown off; test layout: one at a time; instructions, version 1; question on age: none)",
-        "b (countdown on; test layout: sheet; instructions, version 2; question on age: “Age?”)",
-        "typed",
-    ]
 
 
 def test_the_test_over_all_cells_takes_cells_of_two_people_and_not_of_one(tmp_path):

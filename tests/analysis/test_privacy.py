@@ -20,15 +20,15 @@ FIELDS = (
     'fields.run_by={question="Who runs it?", when="assistant"}',
 )
 SURVEY = {
-    "IPAddress": "MARKip",
+    "IPAddress": "PLANTEDip",
     "LocationLatitude": "47.123",
-    "Q9": "MARKaddress@example.org",
-    "identity": "MARKgender",
+    "Q9": "PLANTEDaddress@example.org",
+    "identity": "PLANTEDgender",
 }
 RUNNER = {
-    "SessionDate": "MARKdate",
-    "DataFile.Basename": "MARKfile",
-    "Participant Public ID": "MARKpanel",
+    "SessionDate": "PLANTEDdate",
+    "DataFile.Basename": "PLANTEDfile",
+    "Participant Public ID": "PLANTEDpanel",
     "age": 30,
 }
 
@@ -48,20 +48,20 @@ def markers(*paths):
         found |= {
             marker.decode().lower()
             for part in parts
-            for marker in re.findall(rb"(?i)mark(?!ed|s\b|s?\W)[a-z]+|47\.12", part)
+            for marker in re.findall(rb"(?i)planted[a-z]+|47\.12", part)
         }
-    return found - {"markup", "marker", "markers", "markstart", "markend", "marktop", "markbottom"}
+    return found
 
 
 @pytest.fixture
 def study(tmp_path, monkeypatch):
-    monkeypatch.setattr(machine, "name", lambda: "MARKmachine")
-    study = make_study(tmp_path / "MARKfolder", {"word/noise/5": 4}, "sums=0", *FIELDS)
-    typed = {"field email": "MARKmail", "field mood": "MARKmood", "interview": "MARKrule"}
+    monkeypatch.setattr(machine, "name", lambda: "PLANTEDmachine")
+    study = make_study(tmp_path / "PLANTEDfolder", {"word/noise/5": 4}, "sums=0", *FIELDS)
+    typed = {"field email": "PLANTEDmail", "field mood": "PLANTEDmood", "interview": "PLANTEDrule"}
     for number in range(4):
         at = {screen: typing(text) for screen, text in (typed | {"field age": f"2{number}"}).items()}
-        sit(study, f"MARKid{number}", at=at, fields={"run_by": "MARKassistant"})
-    rows = ([f"MARKid{number}", *SURVEY.values(), 40 + number] for number in range(4))
+        sit(study, f"PLANTEDid{number}", at=at, fields={"run_by": "PLANTEDassistant"})
+    rows = ([f"PLANTEDid{number}", *SURVEY.values(), 40 + number] for number in range(4))
     save(tmp_path / "survey.csv", [["participant", *SURVEY, "span"], *rows])
     return study
 
@@ -77,21 +77,26 @@ def test_the_manuscript_and_the_preregistration_describe_only_what_was_declared(
     )
     assert markers(out / "manuscript.docx", out / "figures", study.path / "preregistration.md") == set()
     assert "21.5" in text and "41.5" in text
-    assert not markers(out) & {"markip", "markaddress", "47.12"}
-    assert {"markid", "markgender", "markassistant", "markrule"} <= markers(out / "sessions.csv")
+    assert not markers(out) & {"plantedip", "plantedaddress", "47.12"}
+    assert {"plantedid", "plantedgender", "plantedassistant", "plantedrule"} <= markers(out / "sessions.csv")
 
 
 def test_describe_replaces_the_default(study, tmp_path):
     study = edit(study, "covariates = []", 'covariates = []\ndescribe = ["identity"]')
     text = methods(analyze(study.path, join=tmp_path / "survey.csv"), tmp_path / "out")
-    assert markers(tmp_path / "out" / "manuscript.docx") == {"markgender"} and "21.5" not in text
+    assert markers(tmp_path / "out" / "manuscript.docx") == {"plantedgender"} and "21.5" not in text
     with pytest.raises(UserError, match="no participant field 'agee', which --describe names"):
         analyze(study.path, describe=["agee"])
 
 
 @pytest.mark.parametrize(
     ("include", "shared"),
-    [((), set()), (("fields",), {"markmood"}), (("run_by",), {"markassistant"}), (("text",), {"markrule"})],
+    [
+        ((), set()),
+        (("fields",), {"plantedmood"}),
+        (("run_by",), {"plantedassistant"}),
+        (("text",), {"plantedrule"}),
+    ],
 )
 def test_an_export_of_logs_shares_only_what_is_asked_for(study, tmp_path, include, shared):
     ran = rademacher(
@@ -101,7 +106,7 @@ def test_an_export_of_logs_shares_only_what_is_asked_for(study, tmp_path, includ
 
 
 @pytest.mark.parametrize(
-    ("include", "shared"), [("fields", set()), ("fields,age", set()), ("SessionDate", {"markdate"})]
+    ("include", "shared"), [("fields", set()), ("fields,age", set()), ("SessionDate", {"planteddate"})]
 )
 def test_a_runners_columns_are_shared_by_name_only_and_the_readme_is_true(tmp_path, include, shared):
     rows = [[*row, *RUNNER.values()] for who in "ab" for row in plain_rows(who, "word/noise/5", answers(5))]
@@ -112,4 +117,4 @@ def test_a_runners_columns_are_shared_by_name_only_and_the_readme_is_true(tmp_pa
     denies = "Ids are pseudonyms, and there are no participant fields, free text, dates or machine names."
     assert (denies in (bids / "README").read_text(encoding="utf-8")) == (include == "fields")
     analyze(table).write(tmp_path / "out")
-    assert markers(tmp_path / "out") == {"markdate"} and not markers(tmp_path / "out" / "manuscript.docx")
+    assert markers(tmp_path / "out") == {"planteddate"} and not markers(tmp_path / "out" / "manuscript.docx")

@@ -39,8 +39,9 @@ def test_the_intervals_add_their_imaginary_people_and_end_where_the_scale_does(f
     mean, sd, m, shares = np.mean(fits), np.std(fits, ddof=1), len(fits), np.divide(fits, 2)
     expected = np.clip([limit(fits, lowest, 1, -1), limit(fits, 2, weight, 1)], 0, 2)
     assert np.ravel(theory.fit_interval(mean, sd, m, n)) == pytest.approx(expected, abs=1e-4)
-    expected = np.clip([limit(shares, 0, 0.5, -1), limit(shares, 1, 0.5, 1)], 0, 1)
-    assert np.ravel(theory.accuracy_interval(mean / 2, sd / 2, m)) == pytest.approx(expected, abs=1e-4)
+    low = min(limit(shares, 0.5 if lowest else 0, each, -1) for each in (0, 1))
+    expected = np.clip([low, limit(shares, 1, weight, 1)], 0, 1)
+    assert np.ravel(theory.accuracy_interval(mean / 2, sd / 2, m, n)) == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_expected_ceiling_is_the_mean_over_every_sample():

@@ -1,14 +1,16 @@
 """The verdicts on the rate of learning, on errors with a planted mean."""
 
+import re
+
 import numpy as np
 import pytest
 
 from analysis.active.arrays import ErrorCurves
 from analysis.active.claims import CLAIMS
-from analysis.active.report import preregistration
 from analysis.active.theory import theory_decay
+from analysis.preregister import preregister
 from benchmarks.egg_learners import NOISE, N, planted
-from experiment.paradigms.active.settings import ActiveSettings
+from tests.lab import make_study
 
 
 def said(claim, curve, condition="active", noise=NOISE):
@@ -44,9 +46,8 @@ def test_slower_than_the_bound_is_judged_at_low_noise_alone():
     assert "at most 0.1" in said(3, 0.25 * np.exp(-0.01 * N), noise=(0.15, 0.2, 0.25, 0.3, 0.4)).evidence
 
 
-def test_the_plan_has_only_claims_that_the_design_can_test_and_owns_the_choice_to_tell_the_noise():
-    plan = preregistration(
-        ActiveSettings(paradigm="active", design={"active": 9}, noise=(0.2,), tell_noise=False), {}
-    )
-    assert plan.hypotheses == [f"{CLAIMS[1].title}."]
-    assert "were not told the noise was our choice" in plan.procedure[1]
+def test_the_plan_has_only_claims_that_the_design_can_test_and_owns_the_choice_to_tell_the_noise(tmp_path):
+    study = make_study(tmp_path / "s", {"active": 9}, "noise=[0.2]", "tell_noise=false", preset="active")
+    plan = preregister(study).registration.text
+    assert re.findall(r"Claim (\d) is that", plan) == ["2"]
+    assert "our choice" in plan

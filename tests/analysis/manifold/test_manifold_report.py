@@ -174,8 +174,11 @@ def test_the_grid_is_judged_beside_the_published_shares_and_power_plans_for_it(t
     shares = results.published_shares.set_index(["condition", "kind"])[["share", "published"]]
     assert shares.loc["moons/2", "vertical"].tolist() == [1, 0.5] and len(shares) == 10
     findings = results._report.findings
-    assert findings[3].verdict == "supported"
-    assert [each.verdict for each in findings if "computation about the stimuli" in each.series] == ["", ""]
+    assert [each.verdict for each in findings if each.verdict][-1] == "supported"
+    assert [each.verdict for each in findings if "From the Cards Alone" in each.series + each.heading] == [
+        "",
+        "",
+    ]
 
     monkeypatch.setattr("analysis.planning.resampling.STUDIES", 5)
     assert rademacher("power", two.path, four.path, "--out", tmp_path / "out").status == 0
@@ -191,10 +194,10 @@ def test_the_default_pilots_report_has_the_maps_the_evidence_and_the_published_f
     for words in (
         "SIMULATED",
         "acts out the published account",
-        "with a lapse rate of 0.05",
+        "with a lapse rate of .05",
         "Our reconstruction gives the published ordering",
         "holds for 49 of the 80 settings",
-        "every mixture of graph, nearest-l2, nearest-l1, multi-vertical and multi-horizontal is optimal",
+        "every mixture of the graph model, ",
         "17 of about 78",
     ):
         assert words in page

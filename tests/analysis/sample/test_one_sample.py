@@ -135,4 +135,4 @@ def test_the_same_scores_compare_alike_as_groups_and_as_arms(tmp_path):
 
 def test_the_manuscript_describes_only_those_who_were_analyzed(study):
     methods = " ".join(analyze(study.path)._report.methods)
-    assert "Age averaged M = 26.0, SD = 6.6, range 20 to 36" in methods
+    assert "26.0 (SD = 6.6" in methods and "20 to 36" in methods

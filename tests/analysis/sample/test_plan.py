@@ -36,7 +36,7 @@ def test_the_plan_is_followed_and_an_option_that_overrides_it_is_a_departure(tmp
     followed = analyze(tmp_path)
     assert list(followed.complexity.loc[0, ["m", "complexity", "delta"]]) == [2, 1.6, 0.1]
     assert (followed.attrition.excluded[0], followed.groups.m[0], topics(followed)) == (1, 2, set())
-    assert "1 was excluded by a quality flag (low filler accuracy: 1)" in " ".join(followed._report.methods)
+    assert "one was excluded by a quality flag (low filler accuracy: 1)" in " ".join(followed._report.methods)
 
     overridden = analyze(tmp_path, delta=0.05, exclude_flags=[], by="")
     assert (overridden.complexity.m[0], topics(overridden)) == (3, {"delta", "exclude_flags", "by"})
@@ -64,7 +64,7 @@ def test_a_preregistration_is_recorded_once_and_every_later_change_is_listed(tmp
     text, checksum = document.read_text(encoding="utf-8"), hashlib.sha256(document.read_bytes()).hexdigest()
     (record,) = study.path.glob("allocation/preregistrations/*")
     assert checksum in ran.output and json.loads(record.read_bytes())["sha256"] == checksum
-    assert "All that we can afford." in text and "Observation 3" in text and "Observation 2" not in text
+    assert "All that we can afford." in text and "exceeds that of guessing" in text and "Claim" not in text
     assert not preregister(study, "All that we can afford.").is_new
 
     sit(study, "P1")
@@ -86,5 +86,5 @@ def test_a_preregistration_after_the_data_says_so_and_a_misspelt_field_is_refuse
     sit(study, "P1")
     with pytest.raises(UserError, match="asks for no such field"):
         preregister(edit(study, 'by = ""', 'by = "knew_stdy"'))
-    assert "does not ask for hand" in preregister(edit(study, "knew_stdy", "hand")).registration.text
+    assert "will not ask for hand" in preregister(edit(study, "knew_stdy", "hand")).registration.text
     assert topics(analyze(study.path)) == {"timing", "by"}

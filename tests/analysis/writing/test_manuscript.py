@@ -40,8 +40,8 @@ def test_it_is_written_from_the_logs_and_names_nobody(tmp_path):
     document = manuscript(analyze(tmp_path))
     text = prose(document)
     for fact in (
-        "Of the 4 who began, 1 stopped",
-        "M = 21.0, SD = 3.6, range 18 to 25",
+        "Of the four who began, one stopped",
+        "21.0 (SD = 3.6, range 18 to 25)",
         "[To be supplied: gender]",
         "PsychoPy 2031.1",
         "1600 × 900",

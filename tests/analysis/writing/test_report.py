@@ -67,7 +67,7 @@ def test_the_methods_are_filled_in_from_the_logs(out):
     page = unescape(re.sub("</?i>", "", (out / "report.html").read_text(encoding="utf-8")))
     for fact in (
         "120 simulated participants (the exemplar learner)",
-        "n = 5, 10, 20 and 40; 10 in each",
+        "n = 5, 10, 20, or 40",
         "for 180 s",
     ):
         assert fact in page

@@ -129,9 +129,9 @@ def test_a_stop_in_block_three_keeps_the_first_two_and_a_flag_holds_for_the_sess
     results = analyze(study.path)
     assert list(results.people.blocks) == [2, 3] and list(results.sessions.block) == [1, 2, 1, 2, 3]
     said = dict(zip(results.problems.level, results.problems.reason, strict=True))
-    assert "P1: in block 3, 1 test answers where 5 are due. Only blocks 1 and 2" in said["warning"]
+    assert "P1: in block 3, 1 test answer where 5 are due. Only blocks 1 and 2" in said["warning"]
     assert said["left out"].startswith("Participant P2")
-    assert "1 stopped early" in " ".join(results._report.methods)
+    assert "one stopped before the end" in " ".join(results._report.methods)
 
     rows = [[*row, block] for block in (1, 2) for row in plain_rows("P", "word/noise/4", answers(4))]
     table = save(

@@ -55,7 +55,7 @@ def test_perfect_memory_shows_no_limit_and_no_difference_between_domains(tmp_pat
 def test_one_session_is_too_little_data_and_still_makes_a_report(tmp_path, condition):
     results = analyze(write_log(tmp_path, "P1", condition))
     assert set(results.observations.verdict) == {"too little data"}
-    assert "We analyzed 1 participant," in results.write(tmp_path / "out").read_text(encoding="utf-8")
+    assert "We analyzed one participant" in results.write(tmp_path / "out").read_text(encoding="utf-8")
 
 
 def test_a_verdict_names_the_sets_that_it_covers_and_those_that_it_leaves_out(tmp_path):

@@ -11,7 +11,7 @@ from analysis.statistics.significance import contrast
 from analysis.zhu2009.claims import OBSERVATIONS
 from analysis.zhu2009.goals.by_simulation import goals_by_simulation
 from analysis.zhu2009.goals.populations import PAPERS_COMPLEXITY, Population, noise_people, papers_people
-from analysis.zhu2009.theory import expected_ceiling, fit_interval
+from analysis.zhu2009.theory import accuracy_interval, expected_ceiling, fit_interval
 from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 
 
@@ -72,10 +72,30 @@ def test_a_contrast_of_two_is_welchs_test_and_the_ceiling_is_as_simulated():
 
 def test_a_true_replication_is_told_so_and_perfect_memory_is_not():
     people = papers_people()
-    assert min(shares(people)) > 0.85
+    *others, limited = np.take(shares(people), [0, 1, 3, 4, 2])
+    # Observation 3 takes 6 mistakes in 100 answers, where the paper's people make 7.6.
+    assert min(others) > 0.85 and limited == pytest.approx(stats.binom.sf(5, 100, 0.076), abs=0.04)
     assert max(shares(pd.concat([noise_people(*cell, 2.0) for cell in PAPERS_COMPLEXITY]))) < 0.05
     (goal,) = (each for each in goals_by_simulation(people, Request()) if each.name == "Observation 2")
     assert goal.reached(goal.fewest_people() - 1) < 0.8 <= goal.reached(goal.fewest_people())
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "verdict"), [(1, "not supported"), (4, "not supported"), (5, "supported")]
+)
+def test_limited_memory_takes_more_mistakes_than_slips_explain(tmp_path, mistakes, verdict):
+    for person in range(12):
+        write_log(tmp_path, f"P{person}", "word/noise/5", answers(5, person < mistakes))
+    found = analyze(tmp_path).observations.iloc[2]
+    assert found.verdict == verdict and f"{mistakes} of the 60 answers" in found.evidence
+    assert (stats.binom.sf(mistakes - 1, 60, 0.02) < 0.025) == (verdict == "supported")
+
+
+def test_the_interval_for_accuracy_excludes_chance_about_as_often_as_its_test():
+    right = np.random.default_rng(0).binomial(40, 0.6, (2000, 10))
+    low, _ = accuracy_interval(right.mean(axis=1) / 40, right.std(axis=1, ddof=1) / 40, 10, 40)
+    rejected = stats.binom.sf(right.sum(axis=1) - 1, 400, 0.5) < 0.025
+    assert (low > 0.5).mean() == pytest.approx(rejected.mean(), abs=0.02)
 
 
 def test_not_supported_says_what_the_data_rule_out(tmp_path):
@@ -83,13 +103,14 @@ def test_not_supported_says_what_the_data_rule_out(tmp_path):
     found = analyze(table(tmp_path, {"word/noise/20": errors, "shape/noise/20": errors})).observations.iloc[1]
     margin = stats.t.ppf(0.975, 8) * np.sqrt(2 * np.var(np.array(errors) / 5, ddof=1) / 5)
     assert found.verdict == "not supported"
-    assert f"rule out any advantage for word of more than {margin:.2f}" in found.evidence
+    assert f"rule out any advantage for words of more than {margin:.2f}" in found.evidence
 
 
 def test_a_study_of_other_materials_leads_with_its_own_comparison(tmp_path):
     results = analyze(table(tmp_path, {"faces/noise/20": [0, 1, 2, 1, 0], "cars/noise/20": [7, 8, 6, 9, 7]}))
     findings = results._report.findings
-    assert findings[0].claim == "Faces against cars" and not any(finding.verdict for finding in findings)
+    assert findings[0].claim == "Whether accuracy differs between the domains"
+    assert [each.verdict for each in findings if each.verdict] == ["difference found"]
     assert not results.observations.judged.any() and results.replication.empty
 
 

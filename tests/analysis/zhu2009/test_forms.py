@@ -189,4 +189,4 @@ def test_the_manuals_example_runs(tmp_path, monkeypatch):
         "paper",
         pytest.approx(abs(2 * agreement / 5)),
     )
-    assert "the test was on paper" in (study.results / "report.html").read_text(encoding="utf-8")
+    assert "test was on paper" in (study.results / "report.html").read_text(encoding="utf-8")

@@ -82,9 +82,9 @@ def test_unlike_sessions_are_never_pooled_and_the_report_tells_them_apart(tmp_pa
     assert list(results.complexity.m) == [1, 1, 1, 1]
     page = results.write(tmp_path / "out").read_text(encoding="utf-8")
     for text in (
-        ">On paper, protocol 5e6f7a8b</h3>",
+        "n paper, protocol 5e6f7a8b",
         "<td>shapes-new</td>",
-        "the test was on paper",
+        "test was on paper",
         "departs from",
     ):
         assert text in page

@@ -1,0 +1,147 @@
+"""The Method, in either tense, from an experiment's template.
+
+In a template a line is a sentence, and an indented line goes on with it. A line with ¶ ends a paragraph, and `## `
+begins one of HEADINGS. The template is filled in once for each arm or set of sessions. What all have is said once,
+and the other sentences stand under DIFFERENCES.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from analysis.writing.description import Description, Variant
+from analysis.writing.report import DIFFERENCES, HEADINGS, Paragraph
+from analysis.writing.wording import blank, in_words, number, proportion, serial, span, spelled, uncapitalized
+from experiment.routines.wording import Keys, fill
+from plumbing.english import capitalized, plural, printable
+
+_MOST_QUOTED = 3
+"""Of a lab's own texts. A translated study has dozens, and then only those in _ALWAYS_QUOTED are."""
+_ALWAYS_QUOTED = ("instructions", "study")
+
+Facts = Callable[[Variant], Mapping[str, Any]]
+"""Gives what an experiment's template needs besides the description."""
+
+
+class Sentence(NamedTuple):
+    heading: str
+    paragraph: int
+    text: str
+
+
+def method(package: str, description: Description, facts: Facts) -> list[Paragraph]:
+    """The paragraphs from `templates/method.txt` of the experiment's package."""
+    template = _environment(package).get_template("method.txt")
+    told = [
+        list(_sentences(template.render(_context(description, variant) | dict(facts(variant)))))
+        for variant in description.variants
+    ]
+    if not told:
+        return []
+    texts = [{sentence.text for sentence in own} for own in told]
+    paragraphs: dict[tuple[str, object], list[str]] = {}
+    for sentence in told[0]:
+        if all(sentence.text in own for own in texts):
+            paragraphs.setdefault((sentence.heading, sentence.paragraph), []).append(sentence.text)
+    for text in dict.fromkeys(sentence.text for own in told for sentence in own):
+        having = [variant for variant, own in zip(description.variants, texts, strict=True) if text in own]
+        if len(having) < len(told):
+            where = _where(having, description.variants)
+            said = paragraphs.setdefault((DIFFERENCES, where), [])
+            said.append(text if said else f"In {where}, {uncapitalized(text)}")
+    return [Paragraph(" ".join(said), heading) for (heading, _), said in paragraphs.items()]
+
+
+def _where(some: Sequence[Variant], every: Sequence[Variant]) -> str:
+    """What sets these variants apart from the others, as in "the arms a and b"."""
+    arms, sets = (list(dict.fromkeys(getattr(each, name) for each in some)) for name in ("arm", "set_name"))
+    if all(arms) and len(some) == sum(each.arm in arms for each in every):
+        return f"the {serial(arms)} {plural(len(arms), 'arm')}"
+    if len(some) != sum(each.set_name in sets for each in every):
+        sets = [", ".join(filter(None, (each.set_name, each.arm and f"arm {each.arm}"))) for each in some]
+    return f"the {plural(len(sets), 'set')} of sessions {serial(f'“{name}”' for name in sets)}"
+
+
+def _sentences(rendered: str) -> Iterator[Sentence]:
+    heading, paragraph = HEADINGS[0], 0
+    for line in re.split(r"\n(?! )", rendered):
+        text = " ".join(line.split())
+        if text.removeprefix("## ") in HEADINGS:
+            heading, paragraph = text.removeprefix("## "), paragraph + 1
+        elif text == "¶":
+            paragraph += 1
+        elif text:
+            yield Sentence(heading, paragraph, text)
+
+
+def _context(description: Description, variant: Variant) -> dict[str, Any]:
+    planned, settings = description.is_planned, variant.settings
+    try:
+        keys = Keys.model_validate(settings["keys"]).captions()
+    except (KeyError, ValueError):
+        keys = {}
+    own = description.own_texts(variant)
+    of_all = [description.own_texts(each) for each in description.variants]
+    names = keys | {
+        name[-1]: text for name, text in settings.get("texts", {}).items() if name.startswith("category_")
+    }
+    quoted = {
+        name: fill(text, names)
+        for name, text in own.items()
+        if len(own) <= _MOST_QUOTED
+        or name in _ALWAYS_QUOTED
+        or any(each.get(name) != text for each in of_all)
+    }
+    fields = {
+        when: [
+            description.label(name)
+            for name, own in settings.get("fields", {}).items()
+            if own.get("when", "before") == when
+        ]
+        for when in ("before", "after", "assistant")
+    }
+    return {
+        "study": description,
+        "plan": description.options,
+        "planned": planned,
+        "simulated": bool(description.batch and description.batch.simulated),
+        "some_dropped_out": bool(description.batch and description.batch.left_out),
+        "all_recorded": all(each.is_recorded for each in description.variants),
+        "recorded": variant.is_recorded,
+        "on_screen": variant.medium == "screen",
+        "medium": variant.medium,
+        "s": settings,
+        "keys": keys,
+        "fields": fields,
+        "own_texts": own,
+        "quoted_texts": quoted,
+        "t": lambda past, infinitive: f"will {infinitive}" if planned else past,
+        "was": "will be" if planned else "was",
+        "were": "will be" if planned else "were",
+    }
+
+
+def _on_one_line(value: object) -> str:
+    """Whatever is put into a template, as it may be a user's text: it can begin no other sentence or heading."""
+    return re.sub(r"\s+", " ", printable(f"{value:,g}" if isinstance(value, float) else value))
+
+
+@cache
+def _environment(package: str) -> Environment:
+    environment = Environment(
+        loader=ChoiceLoader(
+            [PackageLoader(package, "templates"), PackageLoader("analysis.writing", "templates")]
+        ),
+        undefined=StrictUndefined,
+        line_statement_prefix="%",
+        trim_blocks=True,
+        finalize=_on_one_line,
+    )
+    helpers = (blank, capitalized, in_words, number, plural, proportion, serial, span, spelled, uncapitalized)
+    environment.globals |= {helper.__name__: helper for helper in helpers}
+    environment.filters["in_words"] = in_words
+    environment.filters["as_probability"] = lambda value: f"{value:g}".removeprefix("0") or "0"
+    return environment
