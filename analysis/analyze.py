@@ -13,13 +13,14 @@ from analysis.reading.options import ColumnMap
 from analysis.reading.session_data import UNKNOWN
 from analysis.results import Results
 from analysis.sample.analysis_plan import Choices
+from analysis.sample.corrected import corrections_table, how_many_corrected
 from analysis.sample.departures import departures, statement
 from analysis.sample.exclusions import BY_FLAG, attrition
 from analysis.sample.sample import Sample
 from analysis.sample.series import GROUP, learner, series, with_arm_column, without_arms
 from analysis.writing.apparatus import apparatus, software
 from analysis.writing.outline import outline
-from analysis.writing.participants import attrition_view, how_many_people, participants
+from analysis.writing.participants import CORRECTIONS_VIEW, attrition_view, how_many_people, participants
 from analysis.writing.pooled import with_protocols_apart
 from analysis.writing.references import cited
 from analysis.writing.report import APPARATUS, PARTICIPANTS, Paragraph, Report
@@ -113,16 +114,15 @@ def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str
     batch = sample.batch
     _report_unlike_sizes(batch)
     departed = departures(sample, honoured)
-    reasons = departed["reason"].tolist()
+    reasons = departed["in_words"].where(departed["in_words"] != "", departed["reason"]).tolist()
     tables = {**report.tables, "attrition": attrition(batch), "problems": batch.problems.table()}
+    if batch.book:
+        tables["corrections"] = corrections_table(batch)
     tables = {name: with_arm_column(table) for name, table in tables.items()}
     if reasons:
         tables["departures"] = departed.drop(columns="in_words")
     plan_statement = statement(batch, sample.plans, len(departed))
-    about_the_plan = [
-        plan_statement,
-        *departed["in_words"].where(departed["in_words"] != "", departed["reason"]),
-    ]
+    about_the_plan = [plan_statement, *reasons]
     if not sample.plans and not batch.simulated:
         about_the_plan.append(blank("whether the study was preregistered"))
     counted = sample.counted
@@ -133,7 +133,7 @@ def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str
         " ".join(about_the_plan),
         software(),
     ]
-    views = [*views_to_show(report), attrition_view(batch)]
+    views = [*views_to_show(report), attrition_view(batch), *([CORRECTIONS_VIEW] if batch.book else [])]
     report = replace(report, tables=tables, views=views, methods=methods)
     _, results, shown, plots = outline(report)
     texts = [*methods, *(text for section in results for text in section.paragraphs)]
@@ -187,6 +187,10 @@ def _cautions(batch: Batch) -> list[str]:
     if unknown.any(axis=None):
         what = listed(name.replace("_", " ") for name in GROUP if unknown[name].any())
         cautions.append(f"Unknown for {count(unknown.any(axis=1).sum(), 'session')} from tables: {what}.")
+    if corrected := how_many_corrected(batch):
+        cautions.append(
+            f"The id or a field of {count(corrected, 'session')} was corrected. corrections.csv lists what."
+        )
     by_flag = int(sessions["exclusion_reason"].str.startswith(BY_FLAG).sum())
     excluded = {"the experimenter": int(sessions["excluded"].sum()) - by_flag, "quality flags": by_flag}
     if who := listed(f"{by} excluded {count(many, 'session')}" for by, many in excluded.items() if many):

@@ -52,7 +52,7 @@ def test_a_study_time(follow):
     assert page.count("321 English words") == page.count("randomized schedule assigned each") == 1
     plan = (study / "preregistration.md").read_text(encoding="utf-8")
     assert "all at once for 60 s" in plan and "We will analyze 64 participants" in plan
-    assert list(result(study, "power_by_blocks").effect) == [0.25, 0.25]
+    assert list(result(study, "power_by_blocks").effect) == pytest.approx(list(tests.difference))
 
 
 @pytest.mark.slow

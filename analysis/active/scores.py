@@ -5,7 +5,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from analysis.active.theory import STEP
-from analysis.reading.batch import Batch
+from analysis.reading.batch import BOOK_COLUMNS, Batch
 from analysis.sample.series import GROUP
 from experiment.paradigms.active.settings import CONDITIONS
 from plumbing.english import count, listed
@@ -119,5 +119,6 @@ def by_person(batch: Batch, guesses: pd.DataFrame) -> pd.DataFrame:
             *GROUP,
             "file",
             *batch.field_columns,
+            *BOOK_COLUMNS,
         ]
     ]

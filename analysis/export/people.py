@@ -13,7 +13,7 @@ from analysis.sample.fields import FIELD, answered
 from analysis.sample.private import is_private
 from analysis.sample.series import GROUP
 from experiment.log import data_use
-from experiment.log.columns import ARM, COMMON
+from experiment.log.columns import ARM, COMMON, NEVER_BEGAN
 from experiment.log.protocol import Protocol
 from experiment.roster.marks import export_key
 from plumbing.english import some_of
@@ -91,7 +91,7 @@ def fields_in(include: Iterable[str]) -> list[str]:
 
 
 def _who_agreed(batch: Batch, include: Collection[str]) -> pd.DataFrame:
-    sessions = batch.sessions[batch.sessions["status"] != "declined"]
+    sessions = batch.sessions[~batch.sessions["status"].isin(NEVER_BEGAN)]
     unanswered = [
         session for session in sessions.index if batch.sidecars[session].data_use == data_use.UNANSWERED
     ]

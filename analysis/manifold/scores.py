@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.manifold.agreement import TIED, accuracies, credit, leaps_of_faith
-from analysis.reading.batch import Batch
+from analysis.reading.batch import BOOK_COLUMNS, Batch
 from analysis.sample.series import GROUP
 from experiment.paradigms.manifold.columns import RESULT
 from experiment.paradigms.manifold.settings import CONDITIONS
@@ -25,7 +25,16 @@ def score(batch: Batch) -> pd.DataFrame:
     events = batch.events
     wanted = (events["phase"] == RESULT) | ((events["phase"] == "sort") & (events["action"] == "drop"))
     rows = dict(list(events.loc[wanted, ["session", "phase", "item", "response", "rt"]].groupby("session")))
-    about = ["excluded", "exclusion_reason", "status", "session", *GROUP, "file", *batch.field_columns]
+    about = [
+        "excluded",
+        "exclusion_reason",
+        "status",
+        "session",
+        *GROUP,
+        "file",
+        *batch.field_columns,
+        *BOOK_COLUMNS,
+    ]
     people = []
     for session, who in batch.sessions.to_dict("index").items():
         try:

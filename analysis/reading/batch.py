@@ -15,8 +15,13 @@ from analysis.reading.exports import SHARED_ID, export_folder
 from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import NO_END, SessionData
 from analysis.reading.sidecar import ASSISTANTS_TEXT, BEFORE, OTHER, Sidecar
+from experiment.log.columns import DECLINED, NEVER_BEGAN, SCREENED_OUT
+from experiment.roster.corrections import NOTE
 from plumbing.english import printable
 from plumbing.headers import heading
+
+BOOK_COLUMNS = ("started", "minutes", "notes")
+"""What each experiment's table of sessions has from the session book."""
 
 _ENDINGS = {
     "stopped": " The session was stopped.",
@@ -31,9 +36,9 @@ class Batch:
     paradigm: str
     sessions: pd.DataFrame
     """One row a session, indexed by its id. Text columns, "" where there is nothing: paradigm, participant,
-    session, source, medium, condition, stimulus_set, protocol, file, exclusion_reason, stimuli_note,
-    status (finished, stopped, declined, "no end" for a killed session, "" for a typed table),
-    `field_NAME` and `interview_NAME`. Booleans: excluded, shared_id."""
+    session, source, medium, condition, stimulus_set, protocol, file, exclusion_reason, stimuli_note, started,
+    notes, status (one of STATUSES, "no end" for a killed session, "" for a typed table),
+    `field_NAME` and `interview_NAME`. Booleans: excluded, shared_id. And `minutes`, where a log has its end."""
     events: pd.DataFrame
     """Every row of those sessions, in order: session, row (its number in the file), and the log's columns
     that are not in `sessions`. An empty cell is "" in a text column and NaN in a numeric one."""
@@ -55,6 +60,8 @@ class Batch:
     """What reports call a field, by its name as `heading` writes it, where a study or a joined file tells."""
     planned: int = 0
     """How many people the design has now, if the sessions are of one study that opens."""
+    book: dict[str, list[dict[str, str]]] = field(default_factory=dict)
+    """The notes and corrections of each session that has any."""
 
     @property
     def withdrawn(self) -> int:
@@ -107,10 +114,12 @@ class Batch:
         who = self.sessions.loc[session]
         self.left_out.add(session)
         report = (
-            self.problems.note if who["excluded"] or who["status"] == "declined" else self.problems.left_out
+            self.problems.note if who["excluded"] or who["status"] in NEVER_BEGAN else self.problems.left_out
         )
         reason += _ENDINGS.get(who["status"], "")
-        reason = "declined to take part." if who["status"] == "declined" else reason
+        reason = {DECLINED: "declined to take part.", SCREENED_OUT: "was not eligible."}.get(
+            who["status"], reason
+        )
         report(who["file"], f"Participant {who['participant']}: {reason}")
 
 
@@ -129,10 +138,15 @@ def batch_of(
     paradigm = entries[0].identity["paradigm"]
     sidecars = {entry.identity["session"]: entry.sidecar for entry in entries}
     exports = sorted({export_folder(entry.file) for entry in entries if entry.is_exported})
+    book = {entry.identity["session"]: entry.book for entry in entries if entry.book}
+    events = _events(entries)
+    ends = events.loc[events["phase"] == "end", ["session", "onset"]].drop_duplicates("session")
+    sessions["minutes"] = ends.set_index("session")["onset"].astype(float) / 60
     return Batch(
         paradigm=paradigm,
         sessions=sessions,
-        events=_events(entries),
+        events=events,
+        book=book,
         problems=problems,
         files=found.tables,
         withdrawals=withdrawn,
@@ -156,6 +170,8 @@ def _sessions(entries: list[SessionData]) -> pd.DataFrame:
             "status": entry.status,
             "excluded": bool(entry.exclusion),
             "exclusion_reason": entry.exclusion,
+            "started": entry.sidecar.texts.get("started", ""),
+            "notes": " | ".join(each["now"] for each in entry.book if each["kind"] == NOTE),
             "stimuli_note": entry.sidecar.texts.get("stimuli_note", ""),
             **{f"field_{name.casefold()}": text for name, text in entry.fields.items()},
             **{f"interview_{name}": text for name, text in entry.sidecar.interview.items()},
@@ -168,7 +184,7 @@ def _sessions(entries: list[SessionData]) -> pd.DataFrame:
 def _shared_ids(sessions: pd.DataFrame, problems: Problems) -> pd.Series:
     """Whether each session's id is another's too. A pilot's follows from its seed, so only people's count."""
     counted = sessions[
-        ~sessions["excluded"] & (sessions["status"] != "declined") & (sessions["source"] != "simulated")
+        ~sessions["excluded"] & ~sessions["status"].isin(NEVER_BEGAN) & (sessions["source"] != "simulated")
     ]
     ids = counted["participant"].str.casefold()
     files: dict[str, list[str]] = {}

@@ -58,6 +58,8 @@ class SessionData:
     arm: str = ""
     block: str = ""
     """As the table names it, if this is one block of a session whose other blocks are entries of their own."""
+    book: list[dict[str, str]] = field(default_factory=list)
+    """Its notes, and the corrections that were applied to it."""
 
     @property
     def is_exported(self) -> bool:

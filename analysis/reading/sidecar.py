@@ -63,8 +63,10 @@ def kinds_of(fields: Iterable[str], settings: object) -> dict[str, str]:
 
     def kind(name: str) -> str:
         question = questions.get(name) if isinstance(questions, dict) else None
-        if not isinstance(question, dict) or question.get("when", "before") == "before":
-            return BEFORE
+        if not isinstance(question, dict):
+            return OTHER if questions and name.removesuffix("_tries") in questions else BEFORE
+        if question.get("when", "before") == "before":
+            return OTHER if question.get("answer") else BEFORE
         is_free_text = not any(map(question.get, ("choices", "number", "scale")))
         return ASSISTANTS_TEXT if question["when"] == "assistant" and is_free_text else OTHER
 

@@ -7,19 +7,24 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.sample.series import GROUP
+from experiment.log.columns import NEVER_BEGAN
 from plumbing.english import listed
 from plumbing.errors import UserError, suggest
 
 BY_FLAG = "quality flag: "
 """How the reason begins when a flag, not the experimenter, excluded a session."""
-FATES = ["declined", "incomplete", "excluded", "analyzed"]
+FATES = ["declined", "screened_out", "incomplete", "excluded", "analyzed"]
 
 
 def fates(batch: Batch, sessions: pd.DataFrame) -> pd.Series:
     """The one fate of each of these sessions. An excluded session that cannot be scored is incomplete."""
     unscored = sessions.index.isin(batch.left_out)
-    tests = [unscored & (sessions["status"] == "declined"), unscored, sessions["excluded"]]
-    return pd.Series(np.select(tests, FATES[:3], FATES[3]), sessions.index)
+    tests = [
+        *(unscored & (sessions["status"] == status) for status in NEVER_BEGAN),
+        unscored,
+        sessions["excluded"],
+    ]
+    return pd.Series(np.select(tests, FATES[:-1], FATES[-1]), sessions.index)
 
 
 def attrition(batch: Batch) -> pd.DataFrame:
@@ -27,6 +32,8 @@ def attrition(batch: Batch) -> pd.DataFrame:
     sessions, fate = batch.sessions, fates(batch, batch.sessions)
     counted = sessions[["condition", *GROUP]].assign(begun=1, **{name: fate == name for name in FATES})
     table = counted.groupby(["condition", *GROUP], as_index=False).sum()
+    if not table["screened_out"].any():
+        table = table.drop(columns="screened_out")
     # Padding the numbers puts shape/noise/5 before shape/noise/10.
     order = table["condition"].str.replace(r"\d+", lambda digits: digits[0].zfill(9), regex=True)
     return table.loc[order.sort_values(kind="stable").index].reset_index(drop=True)

@@ -4,11 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
+import pandas as pd
+
 from analysis.reading.batch import Batch
 from analysis.sample.fields import FIELD, answered
 from analysis.sample.join_table import JoinTable, Response
 from experiment.log import data_use
-from experiment.log.columns import DATA_USE
+from experiment.log.columns import DATA_USE, NEVER_BEGAN
+from experiment.roster.corrections import ID
 from experiment.roster.id_columns import as_a_spreadsheet_leaves_it
 from experiment.roster.marks import folded, id_key
 from plumbing.english import count, some_of
@@ -50,6 +53,7 @@ def join(batch: Batch, path: Path, id_heading: str | None, named: Collection[str
             f"In {path}, {DATA_USE} is no for {some_of(refusers)}. Other commands do not read that file, so run "
             "`rademacher withdraw` for each of them first."
         )
+    _mind_corrected_ids(batch, ids.isin(list(matched)), path)
     known = answered(batch.sessions)
     for name, values in _values(_finished(matched, batch, path), batch, path).items():
         column, theirs = known.get(name, FIELD + name), ids.map(values).fillna("").astype(str)
@@ -61,9 +65,25 @@ def join(batch: Batch, path: Path, id_heading: str | None, named: Collection[str
                 path, f"For {who}, {name} is not what the session recorded, which is used."
             )
         batch.sessions = batch.sessions.assign(**{column: ours.where(ours != "", theirs)})
-    if len(lacking := batch.sessions[~ids.isin(list(matched)) & (batch.sessions["status"] != "declined")]):
+    if len(lacking := batch.sessions[~ids.isin(list(matched)) & ~batch.sessions["status"].isin(NEVER_BEGAN)]):
         who = lacking["participant"].unique()
         batch.problems.warning(path, f"It has no row for {count(len(who), 'participant')}: {some_of(who)}.")
+
+
+def _mind_corrected_ids(batch: Batch, has_a_row: pd.Series, path: Path) -> None:
+    """A table may still have someone under the id that was corrected, which another person may have now."""
+    people = batch.sessions["participant"]
+    for session, entries in batch.book.items():
+        for former in (entry["was"] for entry in entries if entry["kind"] == ID):
+            said = f"The id of {people[session]} was {former} before a correction."
+            if not has_a_row[session] and has_a_row[people.str.casefold() == former.casefold()].any():
+                raise UserError(
+                    f"{said} Another person is {former} now, so that row of {path} may be either's. Give "
+                    f"{people[session]} a row, if only an empty one."
+                )
+            batch.problems.warning(
+                path, f"{said} This table is joined by the corrected ids: check that it has them."
+            )
 
 
 def _without_source(rows: list[Response], batch: Batch, path: Path) -> list[Response]:

@@ -12,7 +12,7 @@ from analysis.reading.session_data import SessionData
 from analysis.reading.sidecar import Sidecar
 from analysis.sample.rosters import StudyRoster
 from experiment.log import data_use
-from experiment.log.columns import DATA_USE
+from experiment.log.columns import DATA_USE, NEVER_BEGAN
 from experiment.roster import local_refusals
 from experiment.roster.marks import Marks, export_key, id_key, keys_in_a_table
 
@@ -98,6 +98,12 @@ def apply_marks(
                 f"Participant {each.identity['participant']} may be someone who withdrew, whose id had leading zeros. "
                 "If it is another person, give them another id in this table.",
             )
+        elif name in marks.unclear and each.identity["medium"] in ("screen", "browser") and each.is_log:
+            problems.left_out(
+                each.file,
+                f"Participant {each.identity['participant']} said that their data may not be used, and did not "
+                "confirm erasing it. `rademacher withdraw` erases it.",
+            )
         elif name in marks.unclear or keys.intersection(own.unclear.values()):
             problems.left_out(
                 each.file,
@@ -121,7 +127,10 @@ def settle_answers(
     answers = defaultdict(list)
     for each in sessions:
         is_lost = (
-            each.is_log and not each.is_exported and each.sidecar.origin is None and each.status != "declined"
+            each.is_log
+            and not each.is_exported
+            and each.sidecar.origin is None
+            and each.status not in NEVER_BEGAN
         )
         lost = data_use.UNANSWERED if is_lost and studies_ask else ""
         answers[each.identity["session"]].append(each.sidecar.data_use or lost)

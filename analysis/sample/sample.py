@@ -119,13 +119,8 @@ class Series:
     @property
     def median_minutes(self) -> float | None:
         """How long its sessions lasted, if they are people's and their logs say."""
-        events = self.sample.batch.events
-        ends = events.loc[
-            (events["phase"] == "end") & events["session"].isin(self.scores["session"]), "onset"
-        ]
-        if self.simulated or ends.isna().all():
-            return None
-        return float(ends.median() / 60)
+        minutes = self.scores.drop_duplicates("session")["session"].map(self.sample.batch.sessions["minutes"])
+        return None if self.simulated or minutes.isna().all() else float(minutes.median())
 
 
 def sample_of(batch: Batch, scoring: Scoring, choices: Choices) -> Sample:

@@ -12,10 +12,12 @@ from analysis.reading.files import FileReader
 from analysis.reading.options import ColumnMap
 from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import UNKNOWN, SessionData, TableReader
+from analysis.sample.corrected import apply_corrections
 from analysis.sample.fields import labels_in
 from analysis.sample.refusals import apply_marks, marks_in_force, settle_answers
 from analysis.sample.rosters import StudyRoster, lone_sidecars, report_lone_sidecars, report_missing_logs
 from experiment.paradigms.registry import PARADIGMS
+from experiment.roster.corrections import Corrections
 from plumbing.english import count, some_of
 from plumbing.errors import UserError, suggest
 from plumbing.progress import Progress, silent
@@ -37,6 +39,7 @@ def read_batch(
     entries = as_logged(FileReader(read_table, column_map, problems).read(found.tables, progress))
     known = {entry.identity["session"] for entry in entries}
     rosters = {folder: StudyRoster.read(folder) for folder in sorted(found.studies)}
+    apply_corrections(entries, Corrections.of(rosters), problems)
     opened, lone = list(filter(None, rosters.values())), lone_sidecars(found)
     marks = marks_in_force(entries, lone.values(), rosters, opened)
     report_lone_sidecars(lone, known, marks.withdrawn, problems)

@@ -15,6 +15,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from analysis.writing.description import Description, Variant
 from analysis.writing.report import DIFFERENCES, HEADINGS, Paragraph
 from analysis.writing.wording import blank, in_words, number, proportion, serial, span, spelled, uncapitalized
+from experiment.paradigms.payment import Payment
+from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, fill
 from plumbing.english import capitalized, plural, printable
 
@@ -80,14 +82,22 @@ def _sentences(rendered: str) -> Iterator[Sentence]:
 def _context(description: Description, variant: Variant) -> dict[str, Any]:
     planned, settings = description.is_planned, variant.settings
     try:
-        keys = Keys.model_validate(settings["keys"]).captions()
+        named = Keys.model_validate(settings["keys"])
+        keys, on_screen = named.model_copy(update={"names": {}}).captions(), named.captions()
     except (KeyError, ValueError):
-        keys = {}
+        keys = on_screen = {}
+    questions = {
+        name: Question.model_validate(own)
+        for name, own in settings.get("fields", {}).items()
+        if variant.is_recorded
+    }
     own = description.own_texts(variant)
     of_all = [description.own_texts(each) for each in description.variants]
-    names = keys | {
-        name[-1]: text for name, text in settings.get("texts", {}).items() if name.startswith("category_")
-    }
+    names = (
+        on_screen
+        | Payment.model_validate(settings.get("payment", {})).rates()
+        | {name[-1]: text for name, text in settings.get("texts", {}).items() if name.startswith("category_")}
+    )
     quoted = {
         name: fill(text, names)
         for name, text in own.items()
@@ -99,7 +109,7 @@ def _context(description: Description, variant: Variant) -> dict[str, Any]:
         when: [
             description.label(name)
             for name, own in settings.get("fields", {}).items()
-            if own.get("when", "before") == when
+            if own.get("when", "before") == when and not own.get("answer")
         ]
         for when in ("before", "after", "assistant")
     }
@@ -116,6 +126,13 @@ def _context(description: Description, variant: Variant) -> dict[str, Any]:
         "s": settings,
         "keys": keys,
         "fields": fields,
+        "criteria": [
+            f"{description.label(name)} ({each.who_is_eligible})"
+            for name, each in questions.items()
+            if each.eligible
+        ],
+        "checks": sum(bool(each.answer) for each in questions.values()),
+        "pay": Payment.model_validate(settings.get("payment", {}) | {"decimal_comma": False}),
         "own_texts": own,
         "quoted_texts": quoted,
         "t": lambda past, infinitive: f"will {infinitive}" if planned else past,

@@ -7,17 +7,34 @@ import pandas as pd
 from analysis.reading.batch import Batch
 from analysis.reading.problems import LEFT_OUT
 from analysis.reading.session_data import UNKNOWN
+from analysis.sample.corrected import how_many_corrected
 from analysis.sample.exclusions import BY_FLAG, FATES, fates
 from analysis.sample.fields import FIELD, answered
 from analysis.sample.series import arm, series, without_arms
 from analysis.writing.report import View
 from analysis.writing.wording import MOST_IN_PROSE, blank, in_words, number, serial, span, spelled
+from experiment.log.columns import NEVER_BEGAN
 from plumbing.english import count
 from plumbing.tables import parse_number
 
 _MOST_LISTED = 7
 _LARGEST_MEASURE = 10_000
 """A larger number is more likely to name a person than to measure one."""
+
+CORRECTIONS_VIEW = View(
+    "corrections",
+    "Notes and Corrections",
+    {
+        "participant": "Participant",
+        "what": "What",
+        "was": "Was",
+        "now": "Now",
+        "reason": "Reason",
+        "time": "When",
+    },
+    "The logs themselves are unchanged.",
+    is_check=True,
+)
 
 
 def how_many_people(batch: Batch) -> str:
@@ -71,7 +88,10 @@ def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
         sentences.append("Everybody who began was analyzed.")
     if batch.simulated:
         return [" ".join([*sentences, "No person took part."])]
-    recruitment = blank("who they were, how they were recruited, and what they received")
+    is_paid = any(
+        batch.settings_of(analyzed).get("payment", {}).get(name) for name in ("base", "per_correct", "credit")
+    )
+    recruitment = blank("who they were, and how they were recruited" + ("" if is_paid else " and paid"))
     return [
         " ".join([*sentences, *_outside_the_count(batch)]),
         " ".join([*_demographics(batch, analyzed), recruitment]),
@@ -84,6 +104,7 @@ def _lost(begun: pd.DataFrame, fate: pd.Series) -> Iterator[str]:
     by_flag = begun["exclusion_reason"].str.startswith(BY_FLAG)
     causes = {
         "declined": fate == "declined",
+        "did not meet the criteria for taking part": fate == "screened_out",
         "stopped before the end of the task": (fate == "incomplete") & stopped,
         "lacked a full set of usable answers": (fate == "incomplete") & ~stopped,
     }
@@ -148,8 +169,13 @@ def _outside_the_count(batch: Batch) -> Iterator[str]:
     """A sentence for the sessions that are in no series: the withdrawn, and those that could not be read."""
     if batch.withdrawn:
         yield f"The data of {spelled(batch.withdrawn, 'further participant')} had been withdrawn."
+    if corrected := how_many_corrected(batch):
+        yield (
+            f"For {spelled(corrected, 'participant')}, the experimenter later corrected an id or "
+            f"a recorded answer about them."
+        )
     problems, unscored = batch.problems.table(), batch.sessions.loc[list(batch.left_out)]
-    known = int((~unscored["excluded"] & (unscored["status"] != "declined")).sum())
+    known = int((~unscored["excluded"] & ~unscored["status"].isin(NEVER_BEGAN)).sum())
     if (unread := int((problems["level"] == LEFT_OUT).sum()) - known) > 0:
         yield blank(f"whether problems.csv's {spelled(unread, 'other item')} left out held participants")
 
@@ -159,5 +185,5 @@ def attrition_view(batch: Batch) -> View:
     note = (
         f"Besides these, {spelled(batch.withdrawn, 'session')} had been withdrawn." if batch.withdrawn else ""
     )
-    headings = {name: name.capitalize() for name in ("condition", "begun", *FATES)}
+    headings = {name: name.replace("_", " ").capitalize() for name in ("condition", "begun", *FATES)}
     return View("attrition", "Attrition by Condition", headings, note)

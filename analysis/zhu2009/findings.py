@@ -116,9 +116,9 @@ def overfitting(cells: pd.DataFrame) -> list[Finding]:
     return [Finding("Overfitting", summary, tables=("overfitting",), summary=summary)]
 
 
-def checks(variants: Mapping[str, Estimates]) -> list[Finding]:
+def checks(variants: Mapping[str, Estimates], may_have_been_asked: bool) -> list[Finding]:
     """How many suspected that there was no rule, and how far the estimates move in each other sample."""
-    sentences = [_suspicion(variants[MAIN].people)]
+    sentences = [_suspicion(variants[MAIN].people)] if may_have_been_asked else []
     for name, found in variants.items():
         moves = [
             f"{measure} changed by at most {number(largest)}"

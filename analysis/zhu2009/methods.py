@@ -76,7 +76,9 @@ def paragraphs(
         "has_smallest": any(each.smallest for each in hypotheses),
         "excluding_flags": [FLAGS[name] for name in known_flags(description.options.exclude_flags, FLAGS)],
         "some_flagged": people is None or bool((people["flags"] != "").any()),
-        "some_suspected": people is None or bool(suspected(people).any()),
+        "some_suspected": any(own.get("closing_questions") for own in settings)
+        if people is None
+        else bool(suspected(people).any()),
         "were_asked": people is None or bool(suspected(people).notna().any()),
     }
     return method("analysis.zhu2009", description, lambda variant: facts | {"s": _settings(variant)})

@@ -99,6 +99,8 @@ def finding(table: pd.DataFrame) -> list[Finding]:
         f"Allowing for the sampling error of both studies, the result differed from the published one in "
         f"{so_many_of(len(apart), len(known), 'comparison')}{f' ({which})' if which else ''}."
     )
+    if apart.empty:
+        evidence = "Allowing for the sampling error of both studies, no result differed reliably from the published one."
     if len(apart) < len(known):
         evidence += " An interval that includes zero does not show that the values are equal."
     return [Finding("Replication", evidence, tables=("replication",))]

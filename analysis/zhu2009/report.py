@@ -7,7 +7,7 @@ from itertools import islice
 
 import pandas as pd
 
-from analysis.reading.batch import Batch
+from analysis.reading.batch import BOOK_COLUMNS, Batch
 from analysis.sample.analysis_plan import Options
 from analysis.sample.fields import Covariates, group_of, read_covariates
 from analysis.sample.sample import Sample
@@ -101,7 +101,7 @@ def report(sample: Sample) -> Report:
 
     variants = {name: estimate(rows, supplied, options.delta) for name, rows in samples(blocks).items()}
     main, everyone = variants[MAIN], variants.get(WITH_EXCLUDED)
-    columns = [*WHO, *block_column(blocks), *_SESSIONS, *batch.field_columns]
+    columns = [*WHO, *block_column(blocks), *_SESSIONS, *batch.field_columns, *BOOK_COLUMNS]
     tables = with_and_without_excluded(blocks, lambda rows: _summaries(variants, rows, covariates)) | {
         "sessions": blocks[columns].reset_index(drop=True),
         "bounds": bounds(blocks, main.cells, supplied, options.delta) if everyone else main.bounds,
@@ -158,7 +158,9 @@ def report(sample: Sample) -> Report:
         *claims,
         *replication.finding(tables["replication"]),
         *(each for each in own.findings if not (each.is_main or each.verdict)),
-        *findings.checks(variants),
+        *findings.checks(
+            variants, any(each.settings.get("closing_questions", True) for each in description.variants)
+        ),
     ]
     of_cells, *others = views(tables)
     return Report(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from experiment.assistant.book_pages import STATION, BookPages
 from experiment.assistant.overview import Overview, read_overview
 from experiment.assistant.page import ENTER, ESCAPE, Blank, Page
 from experiment.display.base import Display, Stopped
@@ -19,6 +20,7 @@ from experiment.log.copier import LogCopy
 from experiment.roster import ids
 from experiment.roster.exclusion import exclude
 from experiment.routines.layout import Layout
+from experiment.routines.questions import BETWEEN_CHOICES, Question
 from experiment.session import checks, messages
 from experiment.session.background import in_background
 from experiment.session.checks import CheckResult
@@ -32,9 +34,10 @@ RETURN_KEY = "f9"
 """Brings the assistant's page back after a session. No participant is told of it."""
 
 _REHEARSE, _TEST_KEYS, _EXCLUDE, _AGAIN, _GO_ON = "f2", "f3", "f4", "f5", "f6"
+_BOOK = "f7"
 _HINT = f"Tab moves between the boxes. After a session, {RETURN_KEY.upper()} brings this page back."
 _ENGLISH = string.ascii_letters + string.punctuation
-_SLOW_SECONDS = 10
+_SLOW_SECONDS, _LONG_SECONDS = 10, 180
 
 T = TypeVar("T")
 
@@ -87,6 +90,15 @@ class Assistant:
             return
         # The page may have stood for an hour.
         overview = self._read()
+        if overview.study and pressed in (_BOOK, STATION):
+            pages = BookPages(overview.study, self.display, self._ask, self._waiting_for)
+            if pressed == _BOOK:
+                pages.run()
+            else:
+                self._news += pages.set_station()
+            if pages.has_set_station:
+                self.station = None
+            return
         if not (overview.study and overview.paradigm):
             raise UserError("That cannot be done, as the study cannot be opened.")
         if pressed == _EXCLUDE:
@@ -115,14 +127,27 @@ class Assistant:
             )
             if self._ask("changed", question) == ESCAPE:
                 return
-        self._run_session(session)
+        if self._is_meant(study, fields):
+            self._run_session(session)
+
+    def _is_meant(self, study: Study, fields: dict[str, str]) -> bool:
+        """Whether to start, which is asked if the assistant's own entry would screen the person out."""
+        for name, value in fields.items():
+            if not (question := study.settings.fields[name]).is_eligible(value):
+                said = Message(
+                    f"{question.question} You gave {value}, and only {question.who_is_eligible} is eligible.",
+                    True,
+                )
+                page = Page("Not eligible", {ESCAPE: "Go back", _GO_ON: "Screen them out"}, messages=[said])
+                return self._ask("not eligible", page) != ESCAPE
+        return True
 
     def _filled_fields(self, study: Study) -> dict[str, str]:
         """The fields that only the assistant fills. Raises UserError at one that is empty or not allowed."""
         fields = {}
         for name, question in study.settings.fields.items():
             if question.when == "assistant":
-                if not (given := self._fields.get(name, Blank("")).text.strip()):
+                if not (given := self._fields.get(name, Blank("")).text.strip()) and question.needs_an_answer:
                     raise UserError(f"Fill in this box first: {question.question}")
                 fields[name] = question.checked(name, given)
         return fields
@@ -137,6 +162,10 @@ class Assistant:
         self._unread = any(message.urgent for message in said)
         with suppress(OSError):  # A terminal that has gone must not end the day.
             self._tell(*said, *messages.unsaved_files(result))
+        if result.is_undone:
+            display.use(ours, precise)
+            self._news += said
+            return
         if not session.rehearsal:
             self._last_id, self._id.text, self._fields = session.participant, "", {}
         with display.window_keys():
@@ -208,7 +237,7 @@ class Assistant:
             self._id.text, self._id.offered = overview.next_id, bool(overview.next_id)
         questions = overview.study.settings.fields if overview.study else {}
         self._fields = {
-            name: Blank(question.question, self._fields.get(name, Blank("")).text, question.choices)
+            name: _blank_for(question, self._fields.get(name, Blank("")).text)
             for name, question in questions.items()
             if question.when == "assistant"
         }
@@ -224,8 +253,11 @@ class Assistant:
             _TEST_KEYS: "Test keys",
             _EXCLUDE: "Exclude",
             _AGAIN: "Check again",
+            _BOOK: "Book",
             ESCAPE: "Close",
         }
+        if overview.needs_a_station:
+            buttons = {STATION: "Set the station", _AGAIN: "Check again", _BOOK: "Book", ESCAPE: "Close"}
         title = (overview.study.path if overview.study else self.path).name
         blanks = [self._id, *self._fields.values()]
         return Page(
@@ -244,19 +276,36 @@ class Assistant:
         with self.display.window_keys():
             return page.ask(self.display, lambda: self._follow(name))
 
-    def _waiting_for(self, work: Callable[[], T]) -> T:
-        """The result of work on the study folder. Meanwhile the window answers, and says if the folder does not."""
+    def _waiting_for(self, work: Callable[[], T], long_work: str = "") -> T:
+        """The result of work on the study folder. Meanwhile the window answers, and says if the folder does not.
+
+        `long_work` names work that is expected to take a while.
+        """
         display, future, layout = self.display, in_background(work), Layout.within(self.display.size)
         began, slow = display.now(), False
         with display.window_keys():
-            display.redraw((Text(layout.column, "One moment.", layout.type(25)),))
+            display.redraw((Text(layout.column, long_work or "One moment.", layout.type(25)),))
             while not future.done():
                 event = display.next_event(display.now() + 0.02)
                 if slow and isinstance(event, Key) and event.name == ESCAPE:
                     raise Stopped("Escape was pressed")
-                if not slow and (slow := display.now() > began + _SLOW_SECONDS):
+                if not slow and (
+                    slow := display.now() > began + (_LONG_SECONDS if long_work else _SLOW_SECONDS)
+                ):
                     text = (
                         f"{self.path} is slow to answer. Check the network drive, or press Esc to close this."
                     )
                     display.redraw((Text(layout.column, text, layout.type(25)),))
         return future.result()
+
+
+def _blank_for(question: Question, text: str) -> Blank:
+    """The box for an assistant's field. Several choices are typed, with semicolons between them."""
+    label = question.question + (f" ({BETWEEN_CHOICES.join(question.choices)})" if question.several else "")
+    optional = not question.needs_an_answer
+    return Blank(
+        label + (" (optional)" if optional else ""),
+        text,
+        () if question.several else question.choices,
+        optional=optional,
+    )

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from experiment.assistant import book
 from experiment.display.base import Display
 from experiment.display.virtual import VirtualDisplay
 from experiment.paradigms.base import Paradigm
@@ -32,6 +33,7 @@ class Overview:
     study: Study | None = None
     paradigm: Paradigm[Any, Any] | None = None
     station: int = 1
+    needs_a_station: bool = False
     progress: str = ""
     next_id: str = ""
     changes: str = ""
@@ -61,7 +63,15 @@ def read_overview(path: Path, display: Display, station: int | None) -> Overview
     overview = Overview()
     try:
         study = overview.study = Study.open(path)
-        overview.station = machine.station(study, station)
+        try:
+            overview.station = machine.station(study, station)
+        except UserError:
+            overview.needs_a_station = study.settings.stations > 1
+            if not overview.needs_a_station:
+                raise
+            raise UserError(
+                "This machine needs its own number. Ask the study's lead which, and choose Set the station."
+            ) from None
         paradigm = overview.paradigm = study.paradigm()
         overview.checks += checks.of_folder(study, paradigm)
         overview.news += [
@@ -74,11 +84,12 @@ def read_overview(path: Path, display: Display, station: int | None) -> Overview
         if overview.fit:
             write_debrief(study)
             overview.checks += checks.of_screens(study, paradigm, _StandIn(study, display), overview.station)
-        attempts = Roster(study).attempts()
+        roster_state = Roster(study).read()
+        attempts = roster_state.attempts
         allocator = Allocator(Roster(study), overview.station)
         if not (open_slots := len(allocator.open_slots(attempts))):
             overview.checks.append(CheckResult("slots", "warning", str(allocator.full())))
-        overview.progress = _progress(study, attempts, open_slots)
+        overview.progress = _progress(study, roster_state.everyone, open_slots)
         overview.next_id = next_id(study, attempts, overview.station)
         overview.changes = versions.notice(study, paradigm)
     except (UserError, OSError) as error:
@@ -99,10 +110,6 @@ def next_id(study: Study, attempts: list[Attempt], station: int) -> str:
     return next(ids.unused(study, (f"{stem}{number:0{len(last)}}" for number in count(int(last) + 1))))
 
 
-def _progress(study: Study, attempts: list[Attempt], open_slots: int) -> str:
-    states = Counter(attempt.state for attempt in attempts)
-    others = [
-        f"{states[state]} {state}" for state in ("running", "printed", "stopped", "excluded") if states[state]
-    ]
+def _progress(study: Study, everyone: list[Attempt], open_slots: int) -> str:
     where = " on this station" if study.settings.stations > 1 else ""
-    return ", ".join([f"{states['done']} done", *others, f"{open_slots} still to run{where}"]) + "."
+    return ", ".join([*book.counts(everyone), f"{open_slots} still to run{where}"]) + "."

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from experiment.assistant.listing import Listing
 from experiment.display.base import Display
 from experiment.display.events import ERASE, SUBMIT, Event, Key, Mouse, Typed
 from experiment.display.scene import ALERT, INK, LINE, MUTED, PAPER, Box, Panel, Scene, Text
@@ -30,26 +31,42 @@ class Blank:
     text: str = ""
     choices: Sequence[str] = ()
     offered: bool = False
+    optional: bool = False
+    _after_cursor: int = 0
+
+    @property
+    def with_cursor(self) -> str:
+        return "|".join(self._parts())
 
     def type(self, typed: str) -> None:
         """Add or erase text. Where there are choices, a letter picks the next one that starts with it."""
-        if self.choices:
-            after = self.choices.index(self.text) + 1 if self.text in self.choices else 0
-            turn = (*self.choices[after:], *self.choices[:after])
+        if self.choices and typed == ERASE and self.optional:
+            self.text = ""
+        elif self.choices:
+            start = self.choices.index(self.text) + 1 if self.text in self.choices else 0
+            turn = (*self.choices[start:], *self.choices[:start])
             self.text = next(
                 (each for each in turn if each.casefold().startswith(typed.casefold())), self.text
             )
         elif typed == ERASE:
-            self.text = self.text[:-1]
+            before, after = self._parts()
+            self.text = before[:-1] + after
         elif typed.isprintable():
-            self.text = (("" if self.offered else self.text) + typed)[:_LONGEST]
+            before, after = ("", "") if self.offered else self._parts()
+            self.text = (before + typed + after)[:_LONGEST]
         self.offered = False
 
     def step(self, by: int) -> None:
-        """Take the next choice, or the one before."""
+        """Take the next choice, or the one before; or move the cursor."""
         if self.choices:
             place = self.choices.index(self.text) + by if self.text in self.choices else min(by, 0)
             self.text = self.choices[place % len(self.choices)]
+        else:
+            self._after_cursor, self.offered = min(max(self._after_cursor - by, 0), len(self.text)), False
+
+    def _parts(self) -> tuple[str, str]:
+        cursor = max(len(self.text) - self._after_cursor, 0)
+        return self.text[:cursor], self.text[cursor:]
 
 
 @dataclass
@@ -66,6 +83,7 @@ class Page:
     refusal: str = ""
     """Why the last button did nothing."""
     focus: int = 0
+    listing: Listing | None = None
     _targets: dict[str | int, Box] = field(default_factory=dict)
     """Where each button and each blank was last drawn."""
 
@@ -93,6 +111,8 @@ class Page:
         )
         self._targets.clear()
         middle, below = whole.rows(0.14, 0.58), 0.59 if self.blanks or self.checks else 0.14
+        if self.listing:
+            scene, below = scene + self.listing.scene(layout, whole.rows(0.13, 0.73)), 0.73
         scene += self._blanks(layout, middle.columns(0, 0.6)) + self._checks(layout, middle.columns(0.66, 1))
         return (
             scene
@@ -103,13 +123,17 @@ class Page:
     def _act(self, event: Event) -> str:
         """Apply an event to the blanks, and return the name of the key that it stands for, if any."""
         blank = self.blanks[self.focus] if self.blanks else Blank("")
+        if self.listing:
+            self.listing.take(event)
         match event:
             case Typed(text=text) if text == SUBMIT:
                 # Enter goes through the empty blanks first.
                 empty = [
-                    place for place, each in enumerate(self.blanks) if not each.text and place != self.focus
+                    place
+                    for place, each in enumerate(self.blanks)
+                    if not (each.text or each.optional) and place != self.focus
                 ]
-                if not (blank.text and empty):
+                if not ((blank.text or blank.optional) and empty):
                     return ENTER
                 self.focus = empty[0]
             case Typed():
@@ -127,7 +151,8 @@ class Page:
                 if isinstance(hit, str):
                     return hit
                 self.focus = hit
-                self.blanks[hit].step(1)
+                if self.blanks[hit].choices:
+                    self.blanks[hit].step(1)
         return ""
 
     def _blanks(self, layout: Layout, area: Box) -> Scene:
@@ -150,7 +175,7 @@ class Page:
                 Panel(box, _OFFERED if blank.offered else None, INK if focused else LINE, 1 + focused),
                 Text(
                     inner,
-                    f"{shown}|" if focused and not blank.choices else shown,
+                    blank.with_cursor if focused and not blank.choices else shown,
                     layout.type(22),
                     "start",
                     color=INK if blank.text else MUTED,
@@ -180,7 +205,10 @@ class Page:
     def _messages(self, layout: Layout, area: Box) -> Scene:
         if not (self.messages or self.refusal):
             return ()
-        urgent, roomy = any(message.urgent for message in self.messages), not (self.blanks or self.checks)
+        urgent, roomy = (
+            any(message.urgent for message in self.messages),
+            not (self.blanks or self.checks or self.listing),
+        )
         text = ("\n\n" if roomy else "\n").join(message.text for message in self.messages)
         inner, size = area.inset(layout.px(10)), layout.type(22 if roomy else 17)
         split = 0 if not self.refusal else 0.42 if text else 1

@@ -7,7 +7,11 @@ FORMAT = 1
 
 IDENTITY = ("paradigm", "participant", "session", "source", "medium", "condition", "stimulus_set", "protocol")
 """The columns that say whose session a row belongs to, and are the same on all its rows."""
-STATUSES = ("finished", "stopped", "declined")
+DECLINED, SCREENED_OUT = NEVER_BEGAN = ("declined", "screened out")
+"""The statuses of those who were not given the task."""
+STATUSES = ("finished", "stopped", *NEVER_BEGAN)
+RIGHT_ANSWERS = "right_answers"
+"""The key in a log's JSON for the test answers that match their label, where participants are paid."""
 DATA_USE = "data_use"
 """The key in a log's JSON, and the row of a form, for the answer whether the data may still be used."""
 
@@ -49,7 +53,7 @@ COMMON = (
         "1 if this screen was disturbed: by the question whether to stop, or a lapse",
     ),
     Column("slot", "text", "Start row: the slot of the schedule that the session took"),
-    Column("status", "text", "End row: finished, stopped or declined"),
+    Column("status", "text", "End row: finished, stopped, declined or screened out"),
 )
 ARM = (Column("arm", "text", "The arm, in a study that has arms", optional=True),)
 """The column that any experiment's logs may have after the common ones."""

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from experiment.log.columns import DATA_USE
+from experiment.log.columns import DATA_USE, NEVER_BEGAN
 
 NO, YES = "no", "yes"
 UNCLEAR = "unclear"
-"""Something was typed into a form that is neither yes nor no."""
+"""Something was typed into a form that is neither yes nor no, or a no was left unconfirmed."""
+UNCONFIRMED = "no, unconfirmed"
+"""What a log holds from a first no until it is confirmed or taken back. It reads as UNCLEAR."""
 UNANSWERED = "unanswered"
 """The study asks, and this record has no answer."""
 
@@ -18,7 +20,7 @@ def of_record(record: Mapping[str, Any]) -> str:
         return of_typed(answer)
     settings = record.get("settings")
     consent = settings.get("consent") if isinstance(settings, dict) else None
-    if isinstance(consent, dict) and consent.get("after_debrief") and record.get("status") != "declined":
+    if isinstance(consent, dict) and consent.get("after_debrief") and record.get("status") not in NEVER_BEGAN:
         return UNANSWERED
     return ""
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from experiment.display.fonts import right_to_left
 from experiment.display.scene import INK, MUTED, Box, Element, Panel, Text
 from experiment.display.typesetter import LEADING, Typesetter
+from experiment.routines import markup
 
 UNITS_PER_INCH = 144
 # What A4 and Letter both hold within safe margins, so that items have one size on either.
@@ -47,6 +48,12 @@ class PageFlow:
         for line in self._typesetter.fit(whole)[1]:
             self.put(Text(self.band(math.ceil(size * LEADING)), line, size, "start", bold=bold))
         self.skip(size)
+
+    def marked_up(self, text: str) -> None:
+        """A text with headings and lists."""
+        for line in markup.lines_of(text, BODY.w, TYPE, self._typesetter):
+            self.put(*markup.set_line(line, self.band(markup.line_height(TYPE)), TYPE))
+        self.skip(TYPE)
 
     def lines(self, count: int) -> None:
         """To write on."""

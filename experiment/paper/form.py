@@ -18,10 +18,13 @@ def questions(packet: Packet) -> Iterator[tuple[str, str]]:
 
     def fields(*when: str) -> Iterator[tuple[str, str]]:
         asked = ((name, field) for name, field in settings.fields.items() if field.when in when)
-        return (
-            (f"field {name}", f"optional: {field.span}" if field.span else "optional")
-            for name, field in asked
-        )
+        for name, field in asked:
+            how = "all that are ticked, with ; between them" if field.several else field.span
+            yield (
+                f"field {name}",
+                ("required" if field.required or field.eligible else "optional")
+                + (f": {how}" if how else ""),
+            )
 
     yield PARTICIPANT, "the participant's id"
     yield from fields("assistant", "before")
@@ -31,8 +34,9 @@ def questions(packet: Packet) -> Iterator[tuple[str, str]]:
         or_stopped = f'; or "{STOPPED}", if they did not finish this part' if index else ""
         yield f"item {items[0]}", choice + or_stopped
         yield from ((f"item {number}", choice) for number in items[1:])
-    yield "rule", "optional: how they decided, in their words"
-    yield from ((name, "optional: yes or no") for name in YES_OR_NO)
+    if settings.closing_questions:
+        yield "rule", "optional: how they decided, in their words"
+        yield from ((name, "optional: yes or no") for name in YES_OR_NO)
     yield from fields("after")
     if settings.consent.after_debrief:
         yield DATA_USE, "yes or no, in English: whether their data may still be used"

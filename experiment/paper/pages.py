@@ -11,8 +11,8 @@ from experiment.paper.form import numbered
 from experiment.paper.packet import Packet
 from experiment.paradigms.zhu2009.grid import ItemGrid
 from experiment.paradigms.zhu2009.plan import Block
+from experiment.routines.asking import rating_scale
 from experiment.routines.layout import Layout
-from experiment.routines.questions import rating_scale
 from experiment.routines.wording import fill
 from plumbing.errors import UserError
 from stimuli.domain import Domain
@@ -35,7 +35,7 @@ class PacketPages:
         settings, texts = packet.settings, packet.settings.texts
         unit, count = texts.duration(settings.study_seconds)
         self._names = texts.categories
-        self._values = settings.keys.captions() | {"a": texts.category_a, "b": texts.category_b}
+        self._values = settings.placeholders() | {"a": texts.category_a, "b": texts.category_b}
         self._values["duration"] = fill(unit, {"count": count})
 
     def scenes(self) -> list[Scene]:
@@ -59,11 +59,14 @@ class PacketPages:
                     "The test. As you collect it, check that every item has one answer.",
                 )
             )
-        parts += [
-            (self._interview, "The interview."),
-            (self._last_questions, "The last questions. Not before the interview is back with you."),
-            (self._debrief, "The debrief, to keep. Give it also to anyone who stops early."),
-        ]
+        if settings.closing_questions:
+            parts.append((self._interview, "The interview."))
+            parts.append(
+                (self._last_questions, "The last questions. Not before the interview is back with you.")
+            )
+        elif any(field.when == "after" for field in settings.fields.values()):
+            parts.append((partial(self._fields, flow, "after"), "The last questions."))
+        parts.append((self._debrief, "The debrief, to keep. Give it also to anyone who stops early."))
         if settings.consent.after_debrief:
             parts.append(
                 (self._data_use, "After the debrief: whether their data may be used. No is a withdrawal.")
@@ -103,6 +106,15 @@ class PacketPages:
         )
         for step in steps:
             cover.paragraphs(step)
+        for field in packet.settings.fields.values():
+            if field.eligible:
+                cover.paragraphs(
+                    f"Stop before the items unless the answer to “{field.question}” is {field.who_is_eligible}."
+                )
+            elif field.answer:
+                cover.paragraphs(
+                    f"Go through the instructions again unless the answer to “{field.question}” is {field.answer}."
+                )
         cover.skip(TYPE)
         cover.paragraphs(f"Afterwards, type the id and the answers into sessions/{packet.stem}.xlsx.")
         cover.paragraphs(
@@ -120,7 +132,7 @@ class PacketPages:
     def _consent(self) -> None:
         consent, texts = self._packet.settings.consent, self._packet.texts
         for text in filter(None, (consent.notice, consent.text)):
-            self._flow.paragraphs(self._say(text))
+            self._long_text(text)
         if consent.text:
             self._flow.tick_boxes([texts.agree, texts.decline])
 
@@ -134,9 +146,9 @@ class PacketPages:
                 "Use a smaller n or shorter words, or run this study on screen."
             ) from error
 
-    def _fields(self, flow: PageFlow, when: str) -> None:
+    def _fields(self, flow: PageFlow, when: str, checks: bool = False) -> None:
         for field in self._packet.settings.fields.values():
-            if field.when == when:
+            if field.when == when and bool(field.answer) == checks:
                 flow.paragraphs(
                     self._say(field.question) + (f" ({field.span})" if field.span and not field.scale else "")
                 )
@@ -155,7 +167,11 @@ class PacketPages:
             self._packet.texts.study,
         ):
             if text:
-                self._flow.paragraphs(self._say(text))
+                self._long_text(text)
+        self._fields(self._flow, "before", checks=True)
+
+    def _long_text(self, text: str) -> None:
+        (self._flow.marked_up if self._packet.settings.markup else self._flow.paragraphs)(self._say(text))
 
     def _break(self, done: int) -> None:
         counts = {"block": str(done), "blocks": str(len(self._packet.plan.blocks))}

@@ -65,6 +65,10 @@ class Paradigm(ABC, Generic[S, SessionPlan]):
         """What `check` should warn of in these settings."""
         return []
 
+    def remarks_on_items(self) -> list[str]:
+        """What `stimuli` should say of how the design draws its items."""
+        return []
+
     def constants(self, plan: SessionPlan) -> dict[str, Value]:
         """The paradigm's columns that stand on every row."""
         return {}

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from experiment.display.base import Display
 from experiment.display.geometry import Length
 from experiment.paradigms.analysis_plan import ARM, DOMAIN, AnalysisPlan
+from experiment.paradigms.payment import Payment
 from experiment.routines.layout import Layout
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, Section, Texts
@@ -67,6 +68,14 @@ class Settings(Section):
     format: int = Field(default=1, ge=1, description="This file's version. Leave it.")
     paradigm: str = Field(description="Which experiment. Leave it.")
     practice: bool = Field(default=True, description="Begin with a short practice.")
+    closing_questions: bool = Field(
+        default=True, description="End the task with the interview and its questions."
+    )
+    markup: bool = Field(
+        default=False,
+        description='In the notice, the consent and the instructions, a line that begins with "# " is a heading, and '
+        'one that begins with "- " an item of a list.',
+    )
     stations: int = Field(
         default=1,
         ge=1,
@@ -97,6 +106,10 @@ class Settings(Section):
     consent: Consent = Field(
         default=Consent(), description="Optional pages after the welcome, before any other."
     )
+    payment: Payment = Field(
+        default=Payment(),
+        description="Optional. Texts can name {base}, {per_correct}, {credit} and {currency}.",
+    )
     fields: dict[str, Question] = Field(
         default={},
         description="Optional questions, before the task unless `when` says otherwise. For example:\n"
@@ -119,9 +132,13 @@ class Settings(Section):
 
     NO_EFFECT: ClassVar[dict[str, Any]] = {
         **dict.fromkeys(
-            ("format", "stations", "design", "domains", "consent", "fields", "analysis", "arms"), True
+            ("format", "stations", "design", "domains", "consent", "fields", "analysis", "arms", "markup"),
+            True,
         ),
+        "payment": {"currency", "base", "credit", "screened_out", "decimal_comma"},
         "texts": {
+            *("confirm_erase", "confirm_keys", "screened_out", "payment"),
+            *("ok", "submit_several", "answer_needed", "answer_refused", "check_failed"),
             "debrief",
             "finish",
             "declined",
@@ -135,6 +152,8 @@ class Settings(Section):
         },
     }
 
+    HAS_RIGHT_ANSWERS: ClassVar[bool] = False
+    """Whether the log has rows of the phase `test`, each with a `label` and a `response`."""
     OF_PILOTS: ClassVar[set[str]] = set()
     """Those of the settings in NO_EFFECT that steer simulated participants."""
 
@@ -188,6 +207,36 @@ class Settings(Section):
                         f"{suggest(level, levels)}"
                     )
         return self
+
+    @model_validator(mode="after")
+    def _bonus_can_be_earned(self) -> "Settings":
+        if self.payment.per_correct and not self.HAS_RIGHT_ANSWERS:
+            raise ValueError(
+                "this experiment has no test with right answers, so leave payment.per_correct at 0"
+            )
+        return self
+
+    def placeholders(self) -> dict[str, str]:
+        """What the {names} stand for that any text may have."""
+        return self.keys.captions() | self.payment.rates()
+
+    def unshown_texts(self) -> set[str]:
+        """The texts that no participant can meet under these settings."""
+        asked = [field for field in self.fields.values() if field.when != "assistant"]
+        needs = {
+            "consent_keys declined": self.consent.text,
+            "confirm_erase confirm_keys data_kept data_erased": self.consent.after_debrief,
+            "payment": self.payment.per_correct,
+            "answer_needed answer_refused": asked,
+            "submit_choice": any((field.choices or field.scale) and not field.several for field in asked),
+            "submit_several": any(field.several for field in asked),
+            "check_failed": any(field.answer for field in asked),
+            "screened_out": any(field.eligible for field in self.fields.values()),
+            "practice practice_title practice_wrong": self.practice,
+            "submit_long interview suspected_random knew_study after_test after_planets": self.closing_questions,
+            "yes_no": self.closing_questions or self.consent.after_debrief,
+        }
+        return {name for names, is_shown in needs.items() if not is_shown for name in names.split()}
 
     @property
     def quotas(self) -> dict[str, int]:

@@ -26,6 +26,8 @@ class Claim:
 
     slot: Slot
     session: str
+    number: int = 1
+    """Which try at the slot."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Allocator:
                 atomic.create(path, files.to_json(record | evidence), sync=not self.roster.learner)
             except FileExistsError:
                 continue
-            yield Claim(slot, session)
+            yield Claim(slot, session, number)
 
     def claim(self) -> Claim:
         for claim in self.claims():
@@ -106,6 +108,11 @@ class Allocator:
         record = files.to_json({"outcome": "done" if done else "stopped"})
         with suppress(OSError):
             atomic.replace(self.roster.heartbeat_file(claim.session), record, sync=not self.roster.learner)
+
+    def take_back(self, claim: Claim) -> None:
+        """Leave no trace of a claim whose session never began."""
+        self.roster.claim_file(claim.slot, claim.number).unlink(missing_ok=True)
+        self.roster.heartbeat_file(claim.session).unlink(missing_ok=True)
 
     def full(self) -> UserError:
         what = f"The condition {self.condition}" if self.condition else "The design"

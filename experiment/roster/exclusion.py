@@ -13,7 +13,10 @@ from plumbing.errors import UserError
 def find(study: Study, roster_state: RosterState, who: str) -> Attempt:
     """The one attempt of that participant, or with that session id."""
     erased = [session for session, key in roster_state.marks.withdrawn.items() if key == id_key(who)]
-    sessions = {who.strip(), files.read_json(ids.reservation(study, who)).get("session"), *erased}
+    # After stations were merged, the id's reservation may be of a session that now has another id.
+    held = ids.holder(study, who)
+    is_theirs = ids.same(roster_state.corrections.participant(held, who), who)
+    sessions = {who.strip(), held if is_theirs else "", *erased}
 
     def among(attempts: list[Attempt]) -> list[Attempt]:
         theirs = (
@@ -25,6 +28,9 @@ def find(study: Study, roster_state: RosterState, who: str) -> Attempt:
 
     found = among(roster_state.attempts) or among(roster_state.in_tables)
     found = found or [Attempt(session, Slot("", 0, 0), "withdrawn") for session in erased]
+    reserved_by = str(files.read_json(ids.reservation(study, who)).get("session"))
+    if not found and (now := roster_state.corrections.participant(reserved_by, "")):
+        raise UserError(f"The id {who!r} was corrected to {now!r}. Give that one.")
     if not found:
         raise UserError(
             f"There is no participant or session {who!r} in this folder. "

@@ -3,14 +3,16 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from experiment.log import data_use, files
-from experiment.log.columns import DATA_USE
+from experiment.log.columns import DATA_USE, RIGHT_ANSWERS
 from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import Log, logs_in, without_cut_line
 from experiment.paradigms import registry
+from experiment.paradigms.payment import Payment, score_of
 from experiment.roster.forms import Form, read_forms
 from plumbing.errors import UserError
 from plumbing.headers import header_with
@@ -42,6 +44,11 @@ class FileEntry(NamedTuple):
     """Whether a log that is not complete has a block that is."""
     data_use: str = ""
     """What the participant said after the debrief, as `log.data_use` has the answers."""
+    started: str = ""
+    seconds: float | None = None
+    """How long a session lasted, up to its last row."""
+    due: dict[str, str] | None = None
+    """What a log has earned, as `Due.record` gives it."""
 
 
 def entries_in(path: Path) -> list[FileEntry]:
@@ -51,11 +58,15 @@ def entries_in(path: Path) -> list[FileEntry]:
         record = files.read_json(path.with_suffix(".json")) if data.startswith(OPENING) else {}
         answer = data_use.of_record(record)
         if finished := _as_finished(record, data):
-            return [finished._replace(data_use=answer)]
+            return [
+                finished._replace(
+                    data_use=answer, **_from_record(record, "finished", record.get(RIGHT_ANSWERS, 0))
+                )
+            ]
         return [
             entry._replace(data_use=answer) if entry.session == record.get("session") else entry
             for rows in parse_log_or_table(without_cut_line(data)).worksheets.values()
-            for entry in _in_worksheet(path, rows)
+            for entry in _in_worksheet(path, rows, record)
         ]
     except files.NewerFormat:
         raise
@@ -88,9 +99,23 @@ def _as_finished(record: dict[str, Any], data: bytes) -> FileEntry | None:
     return None
 
 
-def _in_worksheet(path: Path, rows: Rows) -> list[FileEntry]:
+def _from_record(record: dict[str, Any], status: str, right: int) -> dict[str, Any]:
+    """When a session ran, and what it earned at the rates that it ran under."""
+    found: dict[str, Any] = {"started": str(record.get("started", ""))}
+    with suppress(KeyError, TypeError, ValueError):
+        began, ended = (datetime.fromisoformat(record[name]) for name in ("started", "ended"))
+        found["seconds"] = (ended - began).total_seconds()
+    with suppress(KeyError, TypeError, ValueError):
+        settings = record["settings"]
+        has_agreed = record.get("consent") == "agreed" or not settings["consent"]["text"]
+        due = Payment.model_validate(settings["payment"]).due(status, right) if has_agreed else None
+        found["due"] = due and due.record()
+    return found
+
+
+def _in_worksheet(path: Path, rows: Rows, record: dict[str, Any]) -> list[FileEntry]:
     if (logs := logs_in(path, rows)) is not None:
-        return [_of_log(log) for log in logs]
+        return [_of_log(log, record if record.get("session") == log.session else {}) for log in logs]
     try:
         forms, is_sound = read_forms(rows), True
     except UserError:
@@ -100,7 +125,7 @@ def _in_worksheet(path: Path, rows: Rows) -> list[FileEntry]:
     return list(_of_table(rows))
 
 
-def _of_log(log: Log) -> FileEntry:
+def _of_log(log: Log, record: dict[str, Any]) -> FileEntry:
     first = log.rows[0]
     entry = FileEntry(
         LOG,
@@ -110,7 +135,9 @@ def _of_log(log: Log) -> FileEntry:
         first["paradigm"],
         first["slot"],
         status=log.status,
-    )
+    )._replace(**_from_record(record, log.status, score_of(log.rows)[0]))
+    with suppress(ValueError):
+        entry = entry._replace(seconds=parse_number(log.rows[-1]["onset"]))
     if log.fault or entry.paradigm not in registry.PARADIGMS:
         return entry
     paradigm = registry.get(entry.paradigm)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from experiment.log import files
+from experiment.roster.corrections import Corrections
 from experiment.roster.marks import folded, id_key
 from experiment.roster.roster import Roster
 from experiment.study.folder import Study, digest
@@ -40,17 +41,24 @@ def reservation(study: Study, participant: str) -> Path:
     return study.allocation / "ids" / f"{digest(folded(participant), 20)}.json"
 
 
+def holder(study: Study, participant: str) -> str:
+    """The session that has reserved the id; empty if none has, or if its id was corrected to another since."""
+    path = reservation(study, participant)
+    if not path.exists():
+        return ""
+    session = str(files.read_json(path).get("session", "?"))
+    return (
+        session if same(Corrections.of([study.path]).participant(session, participant), participant) else ""
+    )
+
+
 def unused(study: Study, candidates: Iterable[str]) -> Iterator[str]:
     """Those of the ids that nobody has had."""
     roster_state = Roster(study).read()
     taken = {folded(attempt.participant) for attempt in roster_state.everyone}
     withdrawn = set(roster_state.marks.withdrawn.values())
     for each in candidates:
-        if (
-            folded(each) not in taken
-            and id_key(each) not in withdrawn
-            and not reservation(study, each).exists()
-        ):
+        if folded(each) not in taken and id_key(each) not in withdrawn and not holder(study, each):
             yield each
 
 
@@ -62,7 +70,7 @@ def require_unused(study: Study, participant: str) -> None:
     for each in roster_state.everyone:
         if folded(each.participant) == wanted:
             raise _used(participant, f"session {each.session}, as {each.participant!r}, in {each.files[0]}")
-    if reservation(study, participant).exists():
+    if holder(study, participant):
         raise _reserved(study, participant)
 
 
@@ -71,6 +79,8 @@ def reserve(study: Study, participant: str, session: str) -> None:
     path = reservation(study, participant)
     path.parent.mkdir(exist_ok=True)
     record = {"participant": participant, "session": session, "time": files.timestamp()}
+    if path.exists() and not holder(study, participant):
+        path.unlink(missing_ok=True)
     try:
         atomic.create(path, files.to_json(record))
     except FileExistsError:

@@ -3,11 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from experiment.log import files
+from experiment.paradigms.payment import Due
 from experiment.study.contents import listing
 from experiment.study.folder import digest
 
@@ -52,6 +54,8 @@ class Marks:
     """Marks that cannot be read. They still apply to the session that they are named for."""
     unclear: dict[str, str] = field(default_factory=dict)
     """As `withdrawn`, the sessions with a form whose answer after the debrief is neither yes nor no."""
+    paid: dict[str, tuple[str, Due]] = field(default_factory=dict)
+    """The date and the payment of each withdrawn session that earned one."""
 
     @classmethod
     def of(cls, studies: Iterable[Path]) -> "Marks":
@@ -76,6 +80,8 @@ class Marks:
                 return
             self.damaged.append(path)
         if kind == "withdrawn":
+            with suppress(KeyError, TypeError, ArithmeticError):
+                self.paid[session] = str(record["date"]), Due.of_record(record["due"])
             self.withdrawn[session] = str(record.get("id") or self.withdrawn.get(session, ""))
         elif session == path.stem:
             self.exclusions[session] = str(record.get("reason") or "").strip() or "no reason given"

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from experiment.log import data_use, files
+from experiment.paradigms.payment import Due, Payment
 from experiment.roster.file_entries import FileEntry
 from experiment.roster.forms import STOPPED
+from stimuli.domain import LETTERS
 
 _LETTERS = {"a": "A", "1": "A", "+1": "A", "b": "B", "-1": "B", "−1": "B"}
 
@@ -25,6 +27,9 @@ class Printed(NamedTuple):
     """The number of each block's last item."""
     letters: dict[str, str]
     """The letter of each category's name, in lower case."""
+    labels: str = ""
+    """The letter of each item's label."""
+    payment: dict[str, Any] | None = None
 
     @classmethod
     def read(cls, path: Path) -> "Printed | None":
@@ -33,15 +38,34 @@ class Printed(NamedTuple):
         try:
             texts = saved["settings"]["texts"]
             names = {texts["category_a"].strip().casefold(): "A", texts["category_b"].strip().casefold(): "B"}
+            blocks = saved["plan"].get("blocks", [saved["plan"]])
             printed = cls(
                 saved["session"],
                 saved["slot"],
-                list(accumulate(len(each["test"]) for each in saved["plan"].get("blocks", [saved["plan"]]))),
+                list(accumulate(len(each["test"]) for each in blocks)),
                 names,
+                "".join(LETTERS[trial["label"]] for each in blocks for trial in each["test"]),
+                saved["settings"].get("payment"),
             )
         except (KeyError, TypeError, AttributeError):
             return None
         return printed if printed.session == path.stem else None
+
+    def due(self, forms: Sequence[FileEntry]) -> Due | None:
+        """What was earned, by the fullest of the forms; None until one has an id and an answer."""
+        typed = max(
+            (form.answers or {} for form in forms if form.participant),
+            key=lambda own: sum(map(bool, own.values())),
+            default=None,
+        )
+        if not (typed and any(typed.values()) and self.payment):
+            return None
+        letters = _LETTERS | self.letters
+        right = sum(
+            letters.get(typed.get(f"item {number}", "").casefold()) == label
+            for number, label in enumerate(self.labels, 1)
+        )
+        return Payment.model_validate(self.payment).due("finished", right)
 
     def state(self, forms: Sequence[FileEntry]) -> Literal["done", "partial", "printed"]:
         """Done if the forms agree, and have an id and a readable answer to every item; partial if up to a stop."""

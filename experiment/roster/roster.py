@@ -4,15 +4,18 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from experiment.log import data_use
+from experiment.log.columns import DECLINED, SCREENED_OUT
+from experiment.paradigms.payment import Due
 from experiment.roster import claims, local_refusals
 from experiment.roster.cache import FileCache, cache_file
 from experiment.roster.claims import Claimed, read_claims
+from experiment.roster.corrections import Corrections
 from experiment.roster.file_entries import FORM, LOG, TABLE, FileEntry, entries_in, refusals_in_record
 from experiment.roster.marks import Marks, id_key, keys_in_a_table
 from experiment.roster.packets import Printed
@@ -22,7 +25,16 @@ from experiment.study.folder import Study
 from plumbing.tables import TABLE_SUFFIXES
 
 State = Literal[
-    "done", "running", "printed", "missing", "partial", "stopped", "declined", "excluded", "withdrawn"
+    "done",
+    "running",
+    "printed",
+    "missing",
+    "partial",
+    "stopped",
+    "declined",
+    "screened out",
+    "excluded",
+    "withdrawn",
 ]
 """Done sessions are scored, and so are the finished blocks of partial ones. A missing one was completed, but its
 log is not here or is damaged."""
@@ -43,6 +55,9 @@ class Attempt(NamedTuple):
     """The paths of the files that hold its answers."""
     may_be_asleep: bool = False
     """Whether it counts as stopped only because it has been silent for a while."""
+    started: str = ""
+    seconds: float | None = None
+    due: Due | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +72,7 @@ class RosterState:
     folders: list[Path]
     """The study, and any copies of it that lie inside it."""
     pilots: int
+    corrections: Corrections = field(default_factory=Corrections)
 
     @property
     def everyone(self) -> list[Attempt]:
@@ -135,7 +151,7 @@ class Roster:
             claim.session: claim for claim in read_claims(self.folder, known, self.study.settings.quotas)
         }
         contents = Contents().add(self.study.path)
-        marks = Marks.of(contents.studies)
+        marks, corrections = Marks.of(contents.studies), Corrections.of(contents.studies)
         packets = {
             packet[0]: Printed(*packet)
             for folder in contents.studies
@@ -150,6 +166,10 @@ class Roster:
             elif entry.source == "human" and entry.kind == TABLE:
                 tabled.append((path, entry))
             elif entry.source == "human":
+                if entry.session in corrections.of_session:
+                    entry = entry._replace(
+                        participant=corrections.participant(entry.session, entry.participant)
+                    )
                 found.setdefault(entry.session, []).append((path, entry))
         known.save()
         _add_refusals(marks, found)
@@ -166,7 +186,7 @@ class Roster:
         )
         in_tables = _in_tables([(path, each) for path, each in tabled if each.session not in found], marks)
         return RosterState(
-            [each for each in attempts if each], in_tables, marks, contents.studies, len(pilots)
+            [each for each in attempts if each], in_tables, marks, contents.studies, len(pilots), corrections
         )
 
     def _file_entries(self, contents: Contents, known: FileCache) -> Iterator[tuple[str, FileEntry]]:
@@ -236,6 +256,11 @@ def _attempt(
     may_be_asleep = (
         status == "silent" and state in ("stopped", "partial") and not any(each.status for each in entries)
     )
+    dues = [Due.of_record(each.due) for each in entries if each.due]
+    date, due = marks.paid.get(session) or (
+        "",
+        max(dues, key=lambda each: each.total, default=packet and packet.due(entries)),
+    )
     return Attempt(
         session,
         slot or Slot("", 0, 0),
@@ -244,6 +269,9 @@ def _attempt(
         participant,
         paths,
         may_be_asleep,
+        next((each.started for each in entries if each.started), date),
+        max((each.seconds for each in entries if each.seconds is not None), default=None),
+        due,
     )
 
 
@@ -264,7 +292,8 @@ def _state(
         return "missing"
     if any(each.partial for each in entries):
         return "partial"
-    return "declined" if any(each.status == "declined" for each in entries) else "stopped"
+    statuses = {each.status for each in entries}
+    return "declined" if DECLINED in statuses else "screened out" if SCREENED_OUT in statuses else "stopped"
 
 
 def _in_tables(found: list[tuple[str, FileEntry]], marks: Marks) -> list[Attempt]:

@@ -10,6 +10,7 @@ from experiment.log import files
 from experiment.roster import local_refusals
 from experiment.roster.cache import cache_file
 from experiment.roster.exclusion import find
+from experiment.roster.ids import same
 from experiment.roster.marks import id_key, mark_file
 from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Attempt, Roster, RosterState
@@ -21,7 +22,11 @@ from plumbing import atomic, ownership
 from plumbing.errors import UserError
 
 _SHARED = "holds other people's answers too"
-_NOT_OURS = "mentions them, and this program did not write it, or it was changed since"
+_NOT_OURS = "mentions them, and is not a log or a result as this program wrote it"
+_FORMER = "mentions {}, which was their id before a correction"
+_OF_ANOTHER = (
+    "is needed for another person's session, and mentions them: remove the mention, and keep the file"
+)
 _EXPORT = "is an export, which may hold them under a pseudonym"
 
 
@@ -42,23 +47,32 @@ class Withdrawal:
     def of(cls, study: Study, who: str) -> "Withdrawal":
         roster_state = Roster(study).read()
         attempt = find(study, roster_state, who)
-        participant = attempt.participant or _reserved_id(study, attempt.session)
+        reserved = _reserved_ids(study, attempt.session)
+        participant = attempt.participant or next(iter(reserved), "")
         participant = participant or (who.strip() if who.strip() != attempt.session else "")
         everyone = [each.participant for each in roster_state.everyone if each.participant]
         erased, kept = _search(study, roster_state, attempt, Person(attempt.session, participant, everyone))
+        for former in (
+            each for each in reserved if not any(same(each, now) for now in (participant, *everyone))
+        ):
+            _, under_former = _search(study, roster_state, attempt, Person(attempt.session, former, everyone))
+            kept |= {path: _FORMER.format(former) for path in under_former if path not in (*kept, *erased)}
         # What leads from the id to the session goes last, so that an interrupted withdrawal can be repeated.
         erased.sort(key=lambda path: (path.parent.name == "ids", str(path) in attempt.files))
         key = id_key(participant) if participant else roster_state.marks.withdrawn.get(attempt.session, "")
         return cls(study, attempt, key, erased, kept)
 
     def carry_out(self) -> None:
-        """Erase the files. A random session id, its slot and a hash of the id stay, so that no stray copy is used."""
+        """Erase the files. A random session id, its slot, any payment and a hash of the id stay."""
         attempt = self.attempt
         if attempt.session in local_refusals.known_here():
             local_refusals.remember(attempt.session)  # The rescued log that tells of it is about to go.
         mark = mark_file(self.study.path, "withdrawn", attempt.session)
         mark.parent.mkdir(parents=True, exist_ok=True)
-        atomic.replace(mark, files.to_json({"session": attempt.session, "id": self.key}))
+        record: dict[str, object] = {"session": attempt.session, "id": self.key}
+        if attempt.due:  # The books must still add up.
+            record |= {"due": attempt.due.record(), "date": attempt.started[:10]}
+        atomic.replace(mark, files.to_json(record))
         if attempt.number:
             claim = Roster(self.study).claim_file(attempt.slot, attempt.number)
             atomic.replace(claim, files.to_json({"session": attempt.session}))
@@ -67,9 +81,10 @@ class Withdrawal:
             path.unlink(missing_ok=True)
 
 
-def _reserved_id(study: Study, session: str) -> str:
+def _reserved_ids(study: Study, session: str) -> list[str]:
+    """The ids that the session has had, but for any that somebody else has taken since a correction."""
     records = map(files.read_json, (study.allocation / "ids").glob("[!.]*.json"))
-    return next((str(each.get("participant", "")) for each in records if each.get("session") == session), "")
+    return [str(each.get("participant", "")) for each in records if each.get("session") == session]
 
 
 def _search(
@@ -114,6 +129,8 @@ def _search(
     }
     for path in holding:
         kept[path] = _SHARED if str(path) in of_others else _NOT_OURS
+        if path.parent.name in ("corrections", "exclusions") and path.parent.parent.name == "allocation":
+            kept[path] = _OF_ANOTHER
         with suppress(UserError):
             if str(path) not in of_others and person.may_erase(path, checksums):
                 erased.append(path)

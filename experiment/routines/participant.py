@@ -6,8 +6,8 @@ import numpy as np
 
 from experiment.display.events import SUBMIT, Event, Key, Typed
 from experiment.display.scene import Panel, Scene, Text, find, parts
-from experiment.routines.pages import CONSENT, GO_ON, YES_OR_NO
-from experiment.routines.questions import SPAN
+from experiment.routines.asking import QUESTION, SPAN
+from experiment.routines.pages import CONFIRM, CONSENT, GO_ON, YES_OR_NO
 from experiment.routines.text_field import NUMBER_FIELD, TEXT_FIELD
 from experiment.routines.wording import Keys
 
@@ -27,9 +27,19 @@ class SimulatedParticipant:
         self.keys = keys
         self.traits: dict[str, float] = {}
         """What sets this participant apart from others, for the session's JSON."""
-        self._key_for_page = {GO_ON: keys.go_on, CONSENT: keys.a, YES_OR_NO: keys.b}
+        self.entries: dict[str, str] = {}
+        """What to type for each question that only some answers get past, by the question's text."""
+        self._key_for_page = {
+            GO_ON: keys.go_on,
+            CONSENT: keys.for_yes,
+            YES_OR_NO: keys.for_no,
+            CONFIRM: keys.stop.lower(),
+        }
 
     def __call__(self, scene: Scene) -> Sequence[Event]:
+        for question in find(scene, Text, QUESTION):
+            if question.text in self.entries:
+                return self.type(self.entries[question.text], thinking_seconds=4.0)
         for part in parts(scene):
             if isinstance(part, Panel) and part.role in (NUMBER_FIELD, TEXT_FIELD):
                 lowest = [span.text.lstrip("≥ ").split()[0] for span in find(scene, Text, SPAN)] or ["1"]
@@ -37,7 +47,9 @@ class SimulatedParticipant:
                     lowest[0] if part.role == NUMBER_FIELD else "(simulated)", thinking_seconds=4.0
                 )
             if part.role in self._key_for_page:
-                read = sum(len(text.text) for text in scene if isinstance(text, Text) and text is not part)
+                read = sum(
+                    len(text.text) for text in scene if isinstance(text, Text) and text.role != part.role
+                )
                 return [Key(self.delay(2 + _SECONDS_PER_CHARACTER * read), self._key_for_page[part.role])]
         return []
 

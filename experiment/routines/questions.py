@@ -1,19 +1,23 @@
-"""Typed questions whose answers go into the JSON: the interview, and a lab's participant fields."""
+"""A lab's participant field: what it asks, and which answers it takes. asking.py has its screen."""
 
 import math
 from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from experiment.display.base import Stopped
-from experiment.display.scene import MUTED, Box, Panel, Scene, Text
-from experiment.routines.stage import Stage
-from experiment.routines.text_field import TextField
 from experiment.routines.wording import Section
+from plumbing.english import listed
 from plumbing.errors import UserError, suggest
 
-SPAN = "span"
-"""The role of the limits that stand under a number's field."""
+BETWEEN_CHOICES = "; "
+"""Stands between several answers to one field, as they are stored."""
+
+
+class Limits(Section):
+    """The numbers with which someone is eligible."""
+
+    minimum: float | None = None
+    maximum: float | None = None
 
 
 class Question(Section):
@@ -39,6 +43,26 @@ class Question(Section):
         description='"before" or "after" the task; or "assistant", who fills it in, and the participant never sees it.',
     )
     label: str = Field(default="", description='Its name in reports, such as "Age".')
+    required: bool | None = Field(
+        default=None,
+        description="Whether it must be answered. By default a choice, a scale and an assistant's field must be.",
+    )
+    several: bool = Field(default=False, description="Allow more than one of the choices.")
+    eligible: Limits | tuple[str, ...] | None = Field(
+        default=None,
+        description="Whoever gives another answer is screened out: { minimum = 18 }, or a list of choices.",
+    )
+    answer: str = Field(
+        default="",
+        description="Makes it a comprehension check: any other answer shows the instructions again.",
+    )
+
+    @field_validator("eligible", mode="before")
+    @classmethod
+    def _has_limits(cls, given: object) -> object:
+        if isinstance(given, dict) and not (given and given.keys() <= Limits.model_fields.keys()):
+            raise ValueError("give a minimum, a maximum or both, as in { minimum = 18 }")
+        return given
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> "Question":
@@ -52,6 +76,78 @@ class Question(Section):
         if self.ends and not (self.scale and len(self.ends) == 2):
             raise ValueError('ends needs a scale, and two texts, such as ["not at all", "very much"]')
         return self
+
+    @model_validator(mode="after")
+    def _can_be_passed(self) -> "Question":
+        if self.several and (not self.choices or any(";" in choice for choice in self.choices)):
+            raise ValueError("several needs choices, and none of them may have a semicolon")
+        if (self.eligible is not None or self.answer) and (self.when == "after" or self.required is False):
+            raise ValueError("a field with eligible or answer comes before the task, and is required")
+        if self.answer and (self.when != "before" or self.eligible is not None):
+            raise ValueError("a comprehension check is the participant's to answer, and screens nobody out")
+        if isinstance(self.eligible, Limits) and (self.choices or not (self.number or self.scale)):
+            raise ValueError("eligible with a minimum or a maximum needs number = true, or a scale")
+        named = self.eligible if isinstance(self.eligible, tuple) else ()
+        if isinstance(self.eligible, tuple) and not (named and self.choices):
+            raise ValueError("eligible as a list names one or more of the choices")
+        for choice in (*named, *(self.answer.split(BETWEEN_CHOICES) if self.answer and self.choices else ())):
+            if choice not in self.choices:
+                raise ValueError(f"{choice!r} is none of the choices. {suggest(choice, self.choices)}")
+        if (passing := self.passing_answer) and not (self.allows(passing) and self.is_eligible(passing)):
+            raise ValueError("no answer within its limits would pass")
+        return self
+
+    @property
+    def needs_an_answer(self) -> bool:
+        if self.required is not None:
+            return self.required
+        is_a_choice = bool(self.scale or (self.choices and not self.several))
+        return is_a_choice or self.when == "assistant" or self.eligible is not None or bool(self.answer)
+
+    @property
+    def passing_answer(self) -> str:
+        """An answer with which someone gets past it, as it is stored; empty if any will do."""
+        if isinstance(self.eligible, Limits):
+            return f"{max(self.eligible.minimum or 0, self.limits[0]):g}"
+        return self.eligible[0] if self.eligible else self.answer
+
+    def allows(self, answer: str) -> bool:
+        """Whether this can be stored as an answer."""
+        if not answer.strip():
+            return not self.needs_an_answer
+        if self.choices:
+            return set(answer.split(BETWEEN_CHOICES) if self.several else [answer]) <= set(self.choices)
+        return self.takes(answer) if self.number or self.scale else True
+
+    def is_eligible(self, answer: str) -> bool:
+        """Whether someone who gave this allowed answer may take part. Of several choices, one is enough."""
+        if isinstance(limits := self.eligible, Limits):
+            return (
+                (limits.minimum or 0)
+                <= float(answer)
+                <= (math.inf if limits.maximum is None else limits.maximum)
+            )
+        return not limits or bool(
+            set(answer.split(BETWEEN_CHOICES) if self.several else [answer]) & set(limits)
+        )
+
+    def is_right(self, answer: str) -> bool:
+        """Whether this allowed answer passes the comprehension check."""
+        if self.number or self.scale:
+            return float(answer) == float(self.answer)
+        given, right = (
+            {part.strip().casefold() for part in each.split(BETWEEN_CHOICES)}
+            for each in (answer, self.answer)
+        )
+        return given == right
+
+    @property
+    def who_is_eligible(self) -> str:
+        """The eligible answers, as in "at least 18"."""
+        if not isinstance(limits := self.eligible, Limits):
+            return listed(limits or (), "or")
+        ends = (("at least", limits.minimum), ("at most", limits.maximum))
+        return listed(f"{word} {limit:g}" for word, limit in ends if limit is not None)
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -74,9 +170,14 @@ class Question(Section):
     def checked(self, name: str, given: str) -> str:
         """A value that the assistant gives for this field, as it is stored. Raises UserError if it is not allowed."""
         value = given.strip()
+        if not value and not self.needs_an_answer and (self.when == "assistant" or self.required is False):
+            return ""
         if self.choices:
-            if value not in self.choices:
-                raise UserError(f"The field {name} cannot be {value!r}. {suggest(value, self.choices)}")
+            chosen = [part.strip() for part in value.split(";")] if self.several else [value]
+            for choice in chosen:
+                if choice not in self.choices:
+                    raise UserError(f"The field {name} cannot be {choice!r}. {suggest(choice, self.choices)}")
+            value = BETWEEN_CHOICES.join(choice for choice in self.choices if choice in chosen)
         elif self.number or self.scale:
             if not self.takes(value := value.replace(",", ".")):
                 wanted = f"({self.span})" if self.span else "such as 7 or 7.5"
@@ -86,69 +187,3 @@ class Question(Section):
         elif not value:
             raise UserError(f"The field {name} needs a value.")
         return value
-
-
-def interview(stage: Stage, name: str, question: str) -> None:
-    """Ask an open question, and keep what was typed even if the session stops."""
-    layout = stage.layout
-    typed = TextField(layout.column.rows(0.36, 0.92), layout.type(23), lines=True)
-    around = (
-        Text(layout.column.rows(0.04, 0.34), stage.say(question), layout.type(25), "start"),
-        layout.footnote(stage.say(stage.texts.submit_long)),
-    )
-    try:
-        typed.take(stage, "interview", around)
-    except Stopped:
-        if typed.text:
-            stage.log.note_answer("interview", name, typed.text)
-        raise
-    stage.log.note_answer("interview", name, typed.text)
-
-
-def ask_field(stage: Stage, name: str, field: Question) -> None:
-    """Ask for a participant field on screen, and keep the answer."""
-    layout = stage.layout
-    numbered = {str(number): choice for number, choice in enumerate(field.choices, 1)}
-    question = stage.say(field.question)
-    if numbered:
-        question += "\n" + "".join(f"\n{number}   {choice}" for number, choice in numbered.items())
-    digits = field.number or bool(numbered or field.scale)
-
-    def accepts(text: str) -> bool:
-        if numbered:
-            return text in numbered
-        return not digits or field.takes(text) or not (text or field.scale)
-
-    box = layout.column.rows(0.72, 0.9).centered(layout.px(200 if digits else 700), layout.px(64))
-    typed = TextField(box, layout.type(27), digits, point=not (numbered or field.scale), accepts=accepts)
-    place = layout.column.rows(0.04, 0.44 if field.scale else 0.72)
-    around: Scene = (
-        Text(place, question, layout.type(25), "start" if numbered else "center"),
-        layout.footnote(
-            stage.say(stage.texts.submit_choice if numbered or field.scale else stage.texts.submit)
-        ),
-    )
-    if field.scale:
-        around += rating_scale(layout.column.rows(0.46, 0.7), field, layout.type(22))
-    if field.span:
-        typed.hint = Text(layout.column.rows(0.89, 0.97), field.span, layout.type(22), color=MUTED, role=SPAN)
-    typed.take(stage, f"field {name}", around)
-    stage.log.note_answer("fields", name, numbered.get(typed.text, typed.text))
-
-
-def rating_scale(place: Box, field: Question, size: int) -> Scene:
-    """A row of numbered boxes, with the words for its two ends beneath."""
-    pitch = min(place.w // field.scale, 5 * size)
-    row = place.centered(pitch * field.scale, place.h)
-    boxes = [
-        Box(row.x + pitch * k, row.y, pitch, 2 * size).centered(2 * size, 2 * size)
-        for k in range(field.scale)
-    ]
-    scene: Scene = tuple(
-        part for k, box in enumerate(boxes, 1) for part in (Panel(box), Text(box, str(k), size))
-    )
-    width = min(boxes[-1].x - boxes[0].x, 2 * (boxes[0].center[0] - place.x) + 2 * size, 12 * size)
-    for box, end in zip((boxes[0], boxes[-1]), field.ends, strict=False):
-        below = Box(box.center[0] - width // 2, box.y + box.h + size // 3, width, place.h - box.h - size // 3)
-        scene += (Text(below, end, size, valign="top"),)
-    return scene

@@ -1,12 +1,12 @@
 """What every routine works with: the screen, the participant's input, and the log."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from experiment.display.base import Display, Stopped
-from experiment.display.events import Event, Key, Typed
-from experiment.display.scene import ALERT, INK, Panel, Scene, Text
+from experiment.display.events import Event, Key, Mouse, Typed
+from experiment.display.scene import ALERT, INK, Box, Panel, Scene, Text
 from experiment.log.columns import Value
 from experiment.log.writer import SessionLog
 from experiment.routines.layout import Layout
@@ -22,7 +22,16 @@ _SLIGHTEST_LAPSE_SECONDS = 0.1
 class Stage:
     """Shows screens, takes the participant's input, asks whether to stop, and writes the log's rows."""
 
-    def __init__(self, display: Display, log: SessionLog, layout: Layout, keys: Keys, texts: Texts) -> None:
+    def __init__(
+        self,
+        display: Display,
+        log: SessionLog,
+        layout: Layout,
+        keys: Keys,
+        texts: Texts,
+        values: Mapping[str, str] | None = None,
+    ) -> None:
+        """`values` are what further {names} stand for in every text."""
         self.display = display
         self.log = log
         self.layout = layout
@@ -33,7 +42,7 @@ class Stage:
         self.context: dict[str, Value] = {}
         """Columns for every row from now on, such as the present block's."""
         self.onset = self._start = display.now()
-        self._captions = keys.captions()
+        self._captions = keys.captions() | dict(values or {})
         self._scene: Scene = ()
         self._name = ""
         self._interrupted = self._asking = False
@@ -92,6 +101,32 @@ class Stage:
         press = next(press for press in presses if press.time >= self.onset + not_before)
         self._asking = False
         return press
+
+    def choose(self, buttons: Mapping[str, Box | None], not_before: float = 0.0) -> str:
+        """The first of these keys that is pressed, or whose button is clicked. The stop key may also be typed."""
+        has_buttons, held, events = any(buttons.values()), "", self.events()
+        if has_buttons:
+            self.display.show_pointer(True)
+        while True:
+            is_covered = self._asking  # The question whether to stop lies over the buttons.
+            event, chosen = next(events), ""
+            if isinstance(event, Mouse):
+                under = next(
+                    (key for key, box in buttons.items() if box and box.contains(event.x, event.y)), ""
+                )
+                if event.action == "press":
+                    held = "" if is_covered else under
+                elif event.action == "release" and held == under:
+                    chosen = under
+            elif self.keys.stop.lower() in buttons and self._confirms_stop(event):
+                chosen = self.keys.stop.lower()
+            elif isinstance(event, Key):
+                chosen = event.name
+            if chosen in buttons and event.time >= self.onset + not_before:
+                self._asking = False
+                if has_buttons:
+                    self.display.show_pointer(False)
+                return chosen
 
     def wait(self, seconds: float) -> None:
         """Let the screen stand until `seconds` after its onset. No key but Escape does anything."""

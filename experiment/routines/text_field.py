@@ -1,10 +1,10 @@
 """A box that takes a typed answer, exactly as the keyboard's layout gives it."""
 
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
-from experiment.display.events import ERASE, SUBMIT, Typed
+from experiment.display.events import ERASE, SUBMIT, Event, Mouse, Turn, Typed
 from experiment.display.scene import MUTED, Box, Panel, Scene, Text
 from experiment.routines.stage import Stage
 
@@ -12,7 +12,6 @@ NUMBER_FIELD, TEXT_FIELD = "number field", "text field"
 """The roles of the field's frame."""
 
 _MOST_DIGITS = 6
-_REFUSED = "#b3261e"
 # A double press of Enter must not leave the next question unanswered.
 _IGNORED_SECONDS = 0.5
 
@@ -29,40 +28,70 @@ class TextField:
     lines: bool = False
     accepts: Callable[[str], bool] = lambda text: True
     text: str = ""
-    hint: Text | None = None
-    """What may be typed. It stands out once an answer has been refused."""
+    several: bool = False
+    """With `digits`: take a list of numbers, with commas or spaces between them."""
+    beside: Callable[[str, bool], Scene] = lambda text, was_refused: ()
+    """Gives what changes with the text, and with whether it has just been refused."""
+    buttons: Mapping[Box, Callable[[str], str]] = field(default_factory=dict)
+    """What a click in each box makes of the text. One that gives SUBMIT submits it."""
+    _after_cursor: int = 0
+    """How many characters stand after the cursor."""
 
     def take(self, stage: Stage, name: str, around: Scene) -> float:
         """Show the screen until an acceptable answer is submitted; return when that was."""
-        stage.show(name, around + self._scene())
-        events = (event for event in stage.events() if isinstance(event, Typed))
-        while (event := next(events)).text != SUBMIT or not self._ready(event.time - stage.onset):
-            if self.hint and event.text == SUBMIT and self.text:
-                self.hint = replace(self.hint, color=_REFUSED, bold=True)
-            self._edit(event.text)
-            stage.redraw(around + self._scene())
-        return event.time
+        stage.show(name, around + self.beside(self.text, False) + self._scene())
+        events = stage.events()
+        while True:
+            event, before = next(events), (self.text, self._after_cursor)
+            was_refused = False
+            if self._submits(event) and (self.text or event.time - stage.onset >= _IGNORED_SECONDS):
+                if self.accepts(self.text):
+                    return event.time
+                was_refused = True
+            if was_refused or (self.text, self._after_cursor) != before:
+                stage.redraw(around + self.beside(self.text, was_refused) + self._scene())
 
-    def _ready(self, seconds: float) -> bool:
-        return self.accepts(self.text) and (bool(self.text) or seconds >= _IGNORED_SECONDS)
+    def _submits(self, event: Event) -> bool:
+        """Apply the event to the text, and return whether it submits it."""
+        match event:
+            case Typed():
+                self._edit(event.text)
+                return event.text == SUBMIT
+            case Turn(by="arrow"):
+                self._after_cursor = min(max(self._after_cursor - int(event.steps), 0), len(self.text))
+            case Mouse(action="press"):
+                for box, change in self.buttons.items():
+                    if box.contains(event.x, event.y):
+                        if (text := change(self.text)) == SUBMIT:
+                            return True
+                        self.text, self._after_cursor = text, 0
+        return False
 
     def _edit(self, typed: str) -> None:
+        before, after = self._parts()
         for char in typed:
             if char == ERASE:
-                self.text = self.text[:-1]
-            elif self.digits:
-                if char.isdecimal() and len(self.text) < _MOST_DIGITS:
-                    self.text += str(unicodedata.decimal(char))
-                elif self.point and char in ".," and "." not in self.text:
-                    self.text += "."
-            elif char != SUBMIT and (self.lines or char != "\n"):
-                self.text += char
+                before = before[:-1]
+            elif not self.digits:
+                before += char if char != SUBMIT and (self.lines or char != "\n") else ""
+            elif char.isdecimal() and (self.several or len(before + after) < _MOST_DIGITS):
+                before += str(unicodedata.decimal(char))
+            elif self.several and char in ", ":
+                before += char
+            elif self.point and char in ".," and "." not in before + after:
+                before += "."
+        self.text = before + after
+
+    def _parts(self) -> tuple[str, str]:
+        """The text before the cursor, and that after it."""
+        cursor = len(self.text) - self._after_cursor
+        return self.text[:cursor], self.text[cursor:]
 
     def _scene(self) -> Scene:
-        inner, shown = self.box.inset(self.size // 3), self.text + "|"
+        inner, shown = self.box.inset(self.size // 3), "|".join(self._parts())
         if self.lines:
             typed = Text(inner, shown, self.size, "start", "top", scroll=True)
         else:
             typed = Text(inner, shown, self.size, scroll=True)
         role = NUMBER_FIELD if self.digits else TEXT_FIELD
-        return (Panel(self.box, outline=MUTED, thickness=2, role=role), typed, *filter(None, [self.hint]))
+        return (Panel(self.box, outline=MUTED, thickness=2, role=role), typed)

@@ -33,6 +33,11 @@ KEY_NAMES = (
 )
 """The names that the precise backend knows on Linux, Windows and macOS alike."""
 
+RATES = ("base", "per_correct", "credit", "currency")
+"""The {names} that any text may have, from [payment]."""
+EARNINGS = ("score", "answers", "bonus", "total")
+"""Those that only the closing pages may have."""
+
 _ESSENTIAL = {"count", "category", "percent"}
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -51,13 +56,14 @@ def _known_key(name: str) -> str:
 
 
 KeyName = Annotated[str, AfterValidator(_known_key)]
+OptionalKey = Annotated[str, AfterValidator(lambda name: _known_key(name) if name else "")]
 
 
 class Keys(Section):
     """The [keys] table."""
 
-    a: KeyName = Field(default="f", description="For category A, and for yes.")
-    b: KeyName = Field(default="j", description="For category B, and for no.")
+    a: KeyName = Field(default="f", description="For category A.")
+    b: KeyName = Field(default="j", description="For category B.")
     go_on: KeyName = Field(default="space", description="To leave a page of text.")
     stop: str = Field(
         default="y",
@@ -66,16 +72,44 @@ class Keys(Section):
         description="The letter that confirms stopping, after Escape.",
     )
 
+    yes: OptionalKey = Field(default="", description="For yes and for agreeing, if that is not to be a.")
+    no: OptionalKey = Field(default="", description="For no and for declining, if that is not to be b.")
+    names: dict[KeyName, Annotated[str, Field(min_length=1)]] = Field(
+        default={},
+        description="What texts call a key, if not its English name. For example:\n"
+        '[keys.names]\nspace = "die Leertaste"',
+    )
+
     @model_validator(mode="after")
     def _all_differ(self) -> "Keys":
         if len({self.a, self.b, self.go_on, self.stop.lower()}) < 4:
             raise ValueError("a, b, go_on and stop must be four different keys")
+        if len({self.for_yes, self.for_no, self.go_on, self.stop.lower()}) < 4:
+            raise ValueError("yes, no, go_on and stop must be four different keys")
         return self
+
+    @property
+    def for_yes(self) -> str:
+        return self.yes or self.a
+
+    @property
+    def for_no(self) -> str:
+        return self.no or self.b
 
     def captions(self) -> dict[str, str]:
         """What {key_a} and the like stand for in a text."""
+        keys = {
+            "a": self.a,
+            "b": self.b,
+            "go_on": self.go_on,
+            "stop": self.stop,
+            "yes": self.for_yes,
+            "no": self.for_no,
+        }
         return {
-            f"key_{role}": name.replace("return", "enter").replace("_", " ").title() for role, name in self
+            f"key_{role}": self.names.get(name.lower())
+            or name.replace("return", "enter").replace("_", " ").title()
+            for role, name in keys.items()
         }
 
 
@@ -114,11 +148,42 @@ class Texts(Section):
     instructions: str = Field(
         default="", description="A further page just before the task. Empty shows none."
     )
+    ok: str = text("OK", "The button that submits the answer to a participant field.")
+    submit_several: str = text(
+        "Click all that apply, or type their numbers with commas. Then press Enter.",
+        "At the foot of a question with several answers.",
+    )
+    answer_needed: str = text(
+        "Please answer this question.", "After Enter with an empty box, if an answer is needed."
+    )
+    answer_refused: str = text(
+        "That answer is not possible here. Please correct it.", "After any other wrong entry."
+    )
+    check_failed: str = text(
+        "That was not the right answer. Please read the instructions once more.",
+        "After a failed comprehension check.",
+    )
+    screened_out: str = text(
+        "Thank you for your interest. Unfortunately, this study is meant for another group of "
+        "people, so it ends here.\n\n"
+        "Please tell the experimenter.",
+        "For someone who is not eligible.",
+    )
+    payment: str = text(
+        "You answered {score} of {answers} correctly, which earns a bonus of {bonus} {currency}.\n\n"
+        "In all, you will receive {total} {currency}.",
+        "Before the debrief, where right answers are paid.",
+    )
     page_of: str = text("Page {page} of {pages}", "Above a text that runs over several pages.")
     go_back: str = text("The left arrow key goes back.", "Beside it, from the second page on.")
     debrief: str = text("Thank you for taking part.", "The last page, also after an early stop.")
     data_kept: str = text("Thank you.", "After a yes to the question whether the data may still be used.")
-    data_erased: str = text("Your data will be erased, and will not be used.", "After a no.")
+    confirm_erase: str = text(
+        "You said no. Shall all of your data be erased? This cannot be undone.",
+        "After a no to that question.",
+    )
+    confirm_keys: str = text("{key_stop} = erase my data          {key_go_on} = go back", "At its foot.")
+    data_erased: str = text("Your data will be erased, and will not be used.", "Once that is confirmed.")
     finish: str = text(
         "Please tell the experimenter that you are done. {key_go_on} closes this page.",
         "At the foot of the last page.",
@@ -140,7 +205,13 @@ class Texts(Section):
     @classmethod
     def _placeholders_exist(cls, value: str, info: ValidationInfo) -> str:
         default = cls.model_fields[str(info.field_name)].default
-        known = sorted({*_PLACEHOLDER.findall(default), *(f"key_{role}" for role in Keys.model_fields)})
+        known = sorted({*_PLACEHOLDER.findall(default), *Keys().captions(), *RATES})
+        if info.field_name in ("payment", "goodbye"):
+            known = sorted({*known, *EARNINGS})
+        elif early := set(EARNINGS).intersection(_PLACEHOLDER.findall(value)):
+            raise ValueError(
+                f"{{{early.pop()}}} is known only after the last test. Put it into texts.payment"
+            )
         if lost := _ESSENTIAL.intersection(known).difference(_PLACEHOLDER.findall(value)):
             raise ValueError(f"keep {{{lost.pop()}}} in this text, or it says nothing")
         for name in _PLACEHOLDER.findall(value):

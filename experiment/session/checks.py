@@ -15,6 +15,7 @@ from experiment.routines.key_test import TIMEOUT_SECONDS, key_test
 from experiment.routines.layout import Layout
 from experiment.routines.stage import Stage
 from experiment.session import proofreading, stations
+from experiment.session.wording_remarks import wording_remarks
 from experiment.study.folder import Study
 from plumbing import atomic
 from plumbing.errors import UserError
@@ -95,12 +96,14 @@ def of_screens(
     yield _verdict(
         "texts", proofreading.fit_faults(study, paradigm, display.size, display.geometry), "every screen fits"
     )
+    if remarks := list(wording_remarks(study.settings)):
+        yield CheckResult("wording", "warning", " ".join(remarks))
     yield CheckResult("item size", *stations.compare(study, sizes, display, station))
 
 
 def of_keys(settings: Settings, display: Display, follow: Callable[[str], None] | None) -> CheckResult:
     """The check that each response key arrives under its name. It asks for three presses, or more if arms differ."""
-    for arm in {each.keys: each for each in map(settings.of_arm, settings.arms or [""])}.values():
+    for arm in {repr(each.keys): each for each in map(settings.of_arm, settings.arms or [""])}.values():
         if (result := _of_one_arms_keys(arm, display, follow)).level != "ok":
             break
     return result
@@ -113,7 +116,7 @@ def _of_one_arms_keys(
         display, SessionLog(Nowhere(), (), {}), Layout.within(display.size), settings.keys, settings.texts
     )
     stage.follow = follow
-    for role in ("a", "b", "go_on"):
+    for role in ("a", "b", "go_on", *(role for role in ("yes", "no") if getattr(settings.keys, role))):
         wanted, got = getattr(settings.keys, role), key_test(stage, role)
         if got is None:
             detail = f"Not tested: no key arrived in {TIMEOUT_SECONDS} s. If you pressed one, the keyboard is not read."

@@ -10,11 +10,16 @@ from typing import Any
 
 from experiment.display.base import Display
 from experiment.display.scene import Scene
+from experiment.log import copier
+from experiment.log.columns import DATA_USE
+from experiment.log.copier import LogCopy
+from experiment.log.data_use import UNCONFIRMED
 from experiment.log.storage import Durable
 from experiment.paradigms.base import Paradigm
+from experiment.paradigms.payment import Due
 from experiment.paradigms.settings import Quota
 from experiment.roster import heartbeat, ids, local_refusals
-from experiment.roster.allocation import Allocator, new_session_id
+from experiment.roster.allocation import Allocator, Claim, new_session_id
 from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Roster
 from experiment.roster.withdrawal import Withdrawal
@@ -57,6 +62,10 @@ class SessionResult:
     """What asks this person to wait for the assistant."""
     lapses: Mapping[str, float] = field(default_factory=dict)
     """The seconds of each kind of lapse on the study screen."""
+    due: Due | None = None
+    is_undone: bool = False
+    """Whether it was a false start, of which nothing is left: the id and the slot are free again."""
+    has_unconfirmed_no: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,16 +96,16 @@ class HumanSession:
     def run(self, display: Display, follow: Callable[[str], None] | None = None) -> SessionResult:
         """Take a slot, and show the session. From its first screen to its last, nothing waits for the study folder."""
         rescue_places = rescue_folders(self.study)
-        outcome = Outcome("stopped", complete=False)
+        outcome, claim = Outcome("stopped", complete=False), None
         with stopping_on_signals(display), ExitStack() as while_running, ExitStack() as until_started:
             if self.rehearsal:
                 quotas = [name for name, people in self.study.settings.quotas.items() if people]
                 quota = secrets.choice(list(filter(self._allocator.offers, quotas)))
                 assignment = self._assignment(new_session_id(), quota, "", secrets.randbelow(10**6))
             else:
-                claim = self._allocator.claim()
+                claim = held = self._allocator.claim()
                 while_running.callback(
-                    run_with_timeout, lambda: self._allocator.release(claim, outcome.complete)
+                    run_with_timeout, lambda: self._allocator.release(held, outcome.complete)
                 )
                 while_running.enter_context(
                     heartbeat.beating(Roster(self.study).heartbeat_file(claim.session))
@@ -122,6 +131,7 @@ class HumanSession:
             if debriefed:
                 display.show(session.goodbye)  # What follows waits for the study folder.
             storage.settle()
+        is_undone = outcome.is_false_start and not storage.failure and self._undo(storage, claim)
         withdrawal = self._withdraw(assignment.session, storage) if withdraws else ""
         return SessionResult(
             outcome,
@@ -132,7 +142,25 @@ class HumanSession:
             withdrawal,
             session.goodbye,
             session.stage.lapse_seconds(STUDY),
+            None if self.rehearsal or is_undone else session.due,
+            is_undone,
+            session.stage.log.record.get(DATA_USE) == UNCONFIRMED,
         )
+
+    def _undo(self, storage: Durable, claim: Claim | None) -> bool:
+        """Remove a false start's log, claim and hold on the id; return whether the study folder let that be done."""
+
+        def undo() -> None:
+            LogCopy(storage.destination).remove()
+            if claim:
+                self._allocator.take_back(claim)
+                ids.reservation(self.study, self.participant).unlink(missing_ok=True)
+
+        try:
+            in_background(undo).result(copier.TIMEOUT_SECONDS)
+        except (OSError, futures.TimeoutError):
+            return False
+        return not storage.destination.exists()
 
     def _withdraw(self, session: str, storage: Durable) -> str:
         """Erase the session, and say how that went. Whatever happens, this machine keeps it out of every analysis."""

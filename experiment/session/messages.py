@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED, UNHEARD
+from experiment.log.columns import NEVER_BEGAN, SCREENED_OUT
+from experiment.paradigms.payment import Due
 from experiment.session.human import SessionResult
 from experiment.study.folder import Study
 from plumbing.errors import UserError
@@ -29,18 +31,37 @@ def in_words(error: UserError | OSError) -> str:
     return f"{where}{error.strerror or error}. Check the path, its permissions and the disk, and try again."
 
 
+def what_to_pay(due: Due) -> str:
+    return f"To pay: {due}" + (f" (base {due.base}, bonus {due.bonus})." if due.bonus else ".")
+
+
 def after_session(study: Study, result: SessionResult, rehearsal: bool) -> Iterator[Message]:
     """How the session ended, where its answers are, and what is left to do."""
     outcome, storage = result.outcome, result.storage
+    if result.is_undone:
+        yield Message(
+            "The session was stopped before it began. Nothing was recorded, and the id and the slot are free."
+        )
+        return
+    if result.due:
+        yield Message(what_to_pay(result.due))
     if result.withdrawal:
         yield Message(result.withdrawal, True)
         return
+    if result.has_unconfirmed_no:
+        yield Message(
+            "The participant said that their data may not be used, but did not confirm erasing it. It is kept out of "
+            "every analysis. Withdraw them if they want it erased; otherwise exclude the session, to reopen its slot.",
+            True,
+        )
     if outcome.status == "finished":
         yield Message(
             "The rehearsal is finished; it will not be analyzed." if rehearsal else "The session is finished."
         )
     elif outcome.status == "declined":
         yield Message("The participant declined. Nothing was asked, and the slot is open again.")
+    elif outcome.status == SCREENED_OUT:
+        yield Message("The participant is not eligible, and was screened out. The slot is open again.")
     elif rehearsal:
         yield Message(f"The rehearsal stopped because {outcome.reason}.", True)
     else:
@@ -73,7 +94,7 @@ def after_session(study: Study, result: SessionResult, rehearsal: bool) -> Itera
             "The next `run`, `status` or `assistant` on this machine moves it into the study.",
             True,
         )
-    if outcome.status != "declined" and not result.debriefed:
+    if outcome.status not in NEVER_BEGAN and not (result.debriefed or outcome.is_false_start):
         yield Message(
             f"Debrief the participant now, with {study.path / 'debrief.html'} or by reading this out:", True
         )

@@ -27,7 +27,7 @@ def debriefs(study: Study) -> dict[str, list[str]]:
     for arm in study.settings.arms or [""]:
         settings = study.settings.of_arm(arm)
         for condition in settings.conditions:
-            text = fill(settings.debrief_for(condition), settings.keys.captions())
+            text = fill(settings.debrief_for(condition), settings.placeholders())
             found.setdefault(text, []).append(str(Quota(condition, arm)))
     return found
 

@@ -8,6 +8,7 @@ from experiment.display.geometry import Geometry
 from experiment.display.scene import SMALLEST_TYPE, Scene, Text, find
 from experiment.display.typesetter import Typesetter
 from experiment.display.virtual import RecordingDisplay
+from experiment.log.columns import DECLINED, SCREENED_OUT
 from experiment.log.storage import Nowhere
 from experiment.paradigms.base import Paradigm
 from experiment.session.session import Assignment, Outcome, Session
@@ -27,7 +28,7 @@ def font_faults(study: Study, paradigm: Paradigm[Any, Any]) -> list[str]:
         settings = arm.settings
         shown = [
             _ALWAYS_SHOWN,
-            *settings.keys.captions().values(),
+            *settings.placeholders().values(),
             *(text for section in (settings.texts, settings.consent) for _, text in section),
             *map(settings.debrief_for, settings.conditions),
             *(
@@ -72,7 +73,9 @@ def screens(
     if outcome.error:
         raise outcome.error
     session.debrief(outcome)
-    session.debrief(Outcome("declined", complete=False))
+    session.debrief(Outcome(DECLINED, complete=False))
+    if any(field.eligible for field in paradigm.of_arm(arm).settings.fields.values()):
+        session.debrief(Outcome(SCREENED_OUT, complete=False))
     return [*display.scenes, session.stage.stop_question()]
 
 

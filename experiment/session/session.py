@@ -2,23 +2,35 @@
 
 import platform
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from experiment.display.base import Display, Stopped
 from experiment.display.scene import Scene, Text
-from experiment.log.columns import ARM, DATA_USE, Source, Value
+from experiment.log.columns import (
+    ARM,
+    DATA_USE,
+    DECLINED,
+    NEVER_BEGAN,
+    RIGHT_ANSWERS,
+    SCREENED_OUT,
+    Source,
+    Value,
+)
 from experiment.log.storage import Storage
 from experiment.log.writer import SessionLog
 from experiment.paradigms.base import Paradigm
-from experiment.routines.pages import CONSENT, consent, long_text, page
-from experiment.routines.questions import ask_field
+from experiment.paradigms.payment import Due, Payment, score_of
+from experiment.routines.asking import ask_field, what_to_type
+from experiment.routines.pages import consent, long_text, page, refuses_data_use
+from experiment.routines.participant import SimulatedParticipant
 from experiment.routines.stage import Stage
 from experiment.study import machine
 from experiment.study.folder import Study
@@ -55,6 +67,8 @@ class Outcome:
     reason: str = ""
     attended: bool = True
     error: Exception | None = None
+    is_false_start: bool = False
+    """Whether it was stopped before the consent or, without one, before the first instructions."""
 
 
 @cache
@@ -91,7 +105,8 @@ class Session:
         paradigm = paradigm.of_arm(assignment.arm)
         settings = self._settings = paradigm.settings
         self._paradigm, self._assignment, self._storage = paradigm, assignment, _HeldOpen(storage)
-        self._stays_open = self.refused = False
+        self._has_begun = self._stays_open = False
+        self.refused = False
         """Whether, after the debrief, the participant said that their data may not be used."""
         display.use(study.typesetter_of(settings), settings.keyboard == "precise")
         plan_rng, learner_rng = np.random.default_rng(assignment.seed).spawn(2)
@@ -135,12 +150,18 @@ class Session:
             size = display.geometry.measure(pixels)
             record |= {"item_cm": round(size["cm"], 3), "item_deg": round(size["deg"], 3)}
         log.start({"slot": assignment.slot, **opening}, record)
-        self.stage = Stage(display, log, layout, settings.keys, settings.texts)
+        self.stage = Stage(display, log, layout, settings.keys, settings.texts, settings.placeholders())
+        if isinstance(display.responder, SimulatedParticipant):
+            display.responder.entries = {
+                self.stage.say(each.question): what_to_type(each, each.passing_answer)
+                for each in settings.fields.values()
+                if each.passing_answer
+            }
 
     def run(self) -> Outcome:
         """Show everything before the debrief. The log has its end row when this returns."""
         status, reason, attended, error = "stopped", "", True, None
-        details: dict[str, str] = {}
+        details: dict[str, object] = {}
         try:
             status = self._screens()
         except Stopped as stop:
@@ -148,8 +169,19 @@ class Session:
         except Exception as fault:  # Whatever it is, the log is closed and the participant debriefed.
             reason, error = f"the program failed ({type(fault).__name__}: {fault})", fault
             details["traceback"] = traceback.format_exc()
+        rows = self.stage.log.rows()
+        if self._settings.payment.is_set:
+            details[RIGHT_ANSWERS] = score_of(rows)[0]
         self.stage.end(status, reason=reason, **details)
-        outcome = Outcome(status, self._paradigm.complete(self.stage.log.rows()), reason, attended, error)
+        is_false_start = status == "stopped" and not (self._has_begun or error)
+        outcome = Outcome(
+            status,
+            self._paradigm.complete(rows),
+            reason,
+            attended and not is_false_start,
+            error,
+            is_false_start,
+        )
         self._stays_open = self._asks_about_data(outcome)
         if not self._stays_open:
             self._storage.storage.close()
@@ -160,10 +192,16 @@ class Session:
         return self.stage.say(self._settings.debrief_for(self._assignment.condition))
 
     @property
+    def due(self) -> Due | None:
+        """What the participant is owed, once the log has ended."""
+        payment: Payment = self._settings.payment
+        return payment.due(self.stage.log.record["status"], score_of(self.stage.log.rows())[0])
+
+    @property
     def goodbye(self) -> Scene:
         """The screen that asks the participant to wait for the assistant."""
         layout = self.stage.layout
-        return (Text(layout.column, self.stage.say(self._settings.texts.goodbye), layout.type(25)),)
+        return (Text(layout.column, self._with_earnings(self._settings.texts.goodbye), layout.type(25)),)
 
     def debrief(self, outcome: Outcome) -> bool:
         """Show the last pages if the window is still there; return whether the debrief was read to its end."""
@@ -173,12 +211,18 @@ class Session:
         with suppress(Exception):
             if outcome.attended:
                 stage.display.show_pointer(False)
-                text = stage.say(texts.declined) if outcome.status == "declined" else self.debrief_text
+                if (
+                    self._settings.payment.per_correct
+                    and score_of(stage.log.rows())[1]
+                    and outcome.status not in NEVER_BEGAN
+                ):
+                    page(stage, "payment", self._with_earnings(texts.payment))
+                instead = {DECLINED: texts.declined, SCREENED_OUT: texts.screened_out}.get(outcome.status)
+                text = stage.say(instead) if instead else self.debrief_text
                 long_text(stage, "debrief", text, texts.go_on if asks else texts.finish)
                 is_read = True
             if asks:
-                question = stage.say(self._settings.consent.after_debrief)
-                self.refused = long_text(stage, "data use", question, texts.yes_no, CONSENT) != stage.keys.a
+                self.refused = refuses_data_use(stage, self._settings.consent.after_debrief)
                 stage.log.note(**{DATA_USE: "no" if self.refused else "yes"})
                 page(
                     stage,
@@ -192,24 +236,70 @@ class Session:
 
     def _asks_about_data(self, outcome: Outcome) -> bool:
         return (
-            bool(self._settings.consent.after_debrief) and outcome.attended and outcome.status != "declined"
+            bool(self._settings.consent.after_debrief)
+            and outcome.attended
+            and outcome.status not in NEVER_BEGAN
+        )
+
+    def _with_earnings(self, template: str) -> str:
+        log = self.stage.log
+        return self.stage.say(
+            template, **self._settings.payment.earnings(log.record["status"], *score_of(log.rows()))
         )
 
     def _screens(self) -> str:
         settings, stage = self._settings, self.stage
         self._paradigm.welcome(stage)
-        if not consent(stage, settings.consent.notice, settings.consent.text):
-            return "declined"
-        for name, answer in self._assignment.fields.items():
+        if not consent(stage, settings.consent.notice, settings.consent.text, settings.markup):
+            return DECLINED
+        self._has_begun = bool(settings.consent.text)
+        for name, answer in chain(self._assignment.fields.items(), self._answers("before")):
+            if answer and name in settings.fields and not settings.fields[name].is_eligible(answer):
+                # The answer itself is not kept: it may be a child's age.
+                stage.log.note(screened_out_by=name)
+                return SCREENED_OUT
             stage.log.note_answer("fields", name, answer)
-        self._ask_fields("before")
-        if settings.texts.instructions:
-            long_text(stage, "instructions", stage.say(settings.texts.instructions), settings.texts.go_on)
+        self._has_begun = True
+        self._instruct()
         self._paradigm.run(stage, self._plan)
-        self._ask_fields("after")
+        for name, answer in self._answers("after"):
+            stage.log.note_answer("fields", name, answer)
         return "finished"
 
-    def _ask_fields(self, when: str) -> None:
+    def _answers(self, when: str) -> Iterator[tuple[str, str]]:
+        """Ask these fields one by one, but for comprehension checks and those that the assistant gave."""
         for name, question in self._settings.fields.items():
-            if question.when == when and name not in self._assignment.fields:
-                ask_field(self.stage, name, question)
+            if question.when == when and not question.answer and name not in self._assignment.fields:
+                yield name, ask_field(self.stage, name, question)
+
+    def _instruct(self) -> None:
+        """Show the instructions, and again after each wrong answer to a comprehension check."""
+        settings, stage = self._settings, self.stage
+
+        def instructions() -> None:
+            long_text(
+                stage,
+                "instructions",
+                stage.say(settings.texts.instructions),
+                settings.texts.go_on,
+                markup=settings.markup,
+            )
+
+        if settings.texts.instructions:
+            instructions()
+        for name, question in settings.fields.items():
+            tries: list[str] = []
+            while (
+                question.answer
+                and name not in self._assignment.fields
+                and not (tries and question.is_right(tries[-1]))
+            ):
+                if tries:
+                    page(stage, "check failed", stage.say(settings.texts.check_failed))
+                    if settings.texts.instructions:
+                        instructions()
+                    else:
+                        self._paradigm.welcome(stage)
+                tries.append(ask_field(stage, name, question))
+                fields = stage.log.record["fields"] | {name: tries[0], f"{name}_tries": str(len(tries))}
+                stage.log.note(fields=fields, tries=stage.log.record.get("tries", {}) | {name: list(tries)})

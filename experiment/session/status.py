@@ -16,7 +16,7 @@ from experiment.study.folder import Study
 
 _IN_TABLES = "in tables"
 _USUAL_STATES = ("done", "running", "stopped")
-_RARE_STATES = ("printed", "missing", "partial", "declined", "excluded", _IN_TABLES)
+_RARE_STATES = ("printed", "missing", "partial", "declined", "screened out", "excluded", _IN_TABLES)
 """These are counted only if somebody is in them."""
 
 

@@ -55,6 +55,9 @@ def _comment(description: str) -> list[str]:
 
 
 def _line(key: str, value: Any) -> str:
+    if isinstance(value, BaseModel):
+        entries, value = value.model_dump(exclude_none=True), tomlkit.inline_table()
+        value.update(entries)
     if isinstance(value, str) and "\n" in value and not value.startswith("\n"):
         value = tomlkit.string(value, multiline=True)
     return tomlkit.dumps({key: list(value) if isinstance(value, tuple) else value}).rstrip("\n")

@@ -47,6 +47,8 @@ def command(
                     f"Cannot write to {out}: {error.strerror}. Choose another folder with --out."
                 ) from error
             _describe(domain, written)
+    for remark in dict.fromkeys(text for arm in paradigm.arms().values() for text in arm.remarks_on_items()):
+        terminal.say(remark)
 
 
 def _write(domain: "Domain", out: Path) -> list[Path]:

@@ -16,11 +16,16 @@ def command(
     Example: rademacher withdraw my-study P017
     """
     from experiment.roster.withdrawal import Withdrawal
+    from experiment.session.messages import what_to_pay
     from experiment.study.folder import Study
     from plumbing.errors import UserError
 
     withdrawal = Withdrawal.of(Study.open(study), who)
     say("\n".join(["This erases, for good:", *(f"  {path}" for path in withdrawal.paths)]))
+    if withdrawal.attempt.due and withdrawal.attempt.state != "withdrawn":
+        say(
+            f"{what_to_pay(withdrawal.attempt.due)} Afterwards, the list of payments has this without their id."
+        )
     if not yes and ask("To confirm, type yes", "--yes").lower() != "yes":
         raise UserError("Not confirmed, so nothing was erased.")
     withdrawal.carry_out()

@@ -75,7 +75,7 @@ def test_the_other_experiments_compare_their_arms(tmp_path, preset, condition, c
 def test_a_preregistration_counts_people_in_each_arm(tmp_path):
     study = make_study(tmp_path / "s", {"word/noise/5": 1}, "arms.a={}", "arms.b.sums=2")
     assert (
-        "In the arm b, between study and test, participants will work two two-digit sums"
+        "In the b arm, between study and test, participants will work two sums"
         in preregister(study).registration.text
     )
     sit(study, "P1", arm="b")

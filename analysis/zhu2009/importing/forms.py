@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ from experiment.paper.form import YES_OR_NO, numbered, questions
 from experiment.paper.packet import Packet
 from experiment.roster.forms import STOPPED, Form, read_forms
 from experiment.roster.packets import packet_file
-from experiment.routines.questions import Question
+from experiment.routines.questions import BETWEEN_CHOICES, Question
 from plumbing.errors import UserError
 from stimuli.domain import LETTERS
 
@@ -102,6 +103,15 @@ def _entry(table: Table, form: Form, plan_file: Path) -> SessionData:
                 )
             else:
                 fields[name] = _chosen(typed, field)
+                answer = fields[name].replace(",", ".") if field.number else fields[name]
+                if field.eligible and not (field.allows(answer) and field.is_eligible(answer)):
+                    warnings.append(
+                        f"Sheet {form.session}: {name} is {typed!r}, but only "
+                        f"{field.who_is_eligible} is eligible. If that "
+                        "is no slip in typing, exclude the session."
+                    )
+        elif field.required or field.eligible:
+            warnings.append(f"Sheet {form.session}: {name} is required, and is empty.")
     texts = {"stimuli_note": packet.stimuli_note}
     answer = form.data_use or (data_use.UNANSWERED if packet.settings.consent.after_debrief else "")
     kinds = kinds_of(packet.settings.fields, packet.settings.model_dump(include={"fields"}))
@@ -169,7 +179,14 @@ def _letter(typed: str, names: dict[str, str]) -> str:
 
 
 def _chosen(typed: str, question: Question) -> str:
-    return next((choice for choice in question.choices if choice.casefold() == typed.casefold()), typed)
+    """What was typed, with each choice spelt as the study spells it."""
+    choices = {choice.casefold(): choice for choice in question.choices}
+    if not question.several:
+        return choices.get(typed.casefold(), typed)
+    between = ";" if any("," in choice for choice in question.choices) else "[;,]"
+    parts = [choices.get(part.strip().casefold(), part.strip()) for part in re.split(between, typed)]
+    known = [choice for choice in question.choices if choice in parts]
+    return BETWEEN_CHOICES.join([*known, *(part for part in parts if part and part not in known)])
 
 
 def _interview(form: Form, packet: Packet) -> dict[str, str]:

@@ -18,9 +18,9 @@ from experiment.paradigms.active.plan import Block, SessionPlan, draw_plan
 from experiment.paradigms.active.screens import EggCaptions, EggScreens, egg_px
 from experiment.paradigms.active.settings import ACTIVE, SHAPE, ActiveSettings
 from experiment.paradigms.base import Paradigm
+from experiment.routines.asking import interview
 from experiment.routines.layout import Layout
 from experiment.routines.pages import page, yes_or_no
-from experiment.routines.questions import interview
 from experiment.routines.stage import Stage
 from stimuli.domain import Domain
 
@@ -59,6 +59,8 @@ class Active(Paradigm[ActiveSettings, SessionPlan]):
         for block in plan.blocks:
             self._announce(screens, block)
             blocks.run(block)
+        if not self.settings.closing_questions:
+            return
         page(stage, "after planets", say(texts.after_planets))
         interview(stage, "strategy", texts.interview)
         yes_or_no(stage, "knew_study", texts.knew_study)

@@ -40,7 +40,7 @@ class ActiveSettings(Settings):
     def noise_sentence(self, noise: float) -> str:
         """What tells a participant a block's noise."""
         template = self.texts.exceptions if noise else self.texts.no_exceptions
-        return fill(template, self.keys.captions() | {"percent": f"{100 * noise:g}"})
+        return fill(template, self.placeholders() | {"percent": f"{100 * noise:g}"})
 
     @field_validator("noise")
     @classmethod

@@ -17,9 +17,9 @@ from experiment.paradigms.manifold.columns import COLUMNS, RESULT
 from experiment.paradigms.manifold.participant import RELUCTANT, Sorter
 from experiment.paradigms.manifold.settings import CONDITIONS, ManifoldSettings
 from experiment.paradigms.manifold.sorting import BinCaptions, Deal, Sorting
+from experiment.routines.asking import interview
 from experiment.routines.layout import Layout
 from experiment.routines.pages import page, yes_or_no
-from experiment.routines.questions import interview
 from experiment.routines.stage import Stage
 from stimuli.crosshairs.decks import MOON_CARDS, Deck, stars
 from stimuli.crosshairs.listing import as_domain
@@ -81,6 +81,8 @@ class Manifold(Paradigm[ManifoldSettings, SessionPlan]):
         page(stage, "before sort", say(texts.sort))
         deal = Deal(condition.deck, plan.order, plan.a_side, condition.highlighting)
         Sorting(stage, "sort", deal, bins, captions).run(RESULT)
+        if not self.settings.closing_questions:
+            return
         interview(stage, "rule", say(texts.interview))
         yes_or_no(stage, "knew_study", texts.knew_study)
 

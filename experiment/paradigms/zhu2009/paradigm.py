@@ -21,13 +21,14 @@ from experiment.paradigms.zhu2009.feasibility import require_feasible
 from experiment.paradigms.zhu2009.filler import filler
 from experiment.paradigms.zhu2009.grid import ItemGrid
 from experiment.paradigms.zhu2009.participant import Categorizer
-from experiment.paradigms.zhu2009.plan import Block, SessionPlan, draw_plan
-from experiment.paradigms.zhu2009.settings import Zhu2009Settings, blocks_of
+from experiment.paradigms.zhu2009.plan import Block, SessionPlan, chance_of_both_labels, draw_plan
+from experiment.paradigms.zhu2009.settings import NOISE, Zhu2009Settings, blocks_of
 from experiment.paradigms.zhu2009.study_screen import study_screen
+from experiment.routines.asking import interview
 from experiment.routines.layout import Layout
 from experiment.routines.pages import page, yes_or_no
-from experiment.routines.questions import interview
 from experiment.routines.stage import Stage
+from plumbing.english import some_of
 from stimuli.domain import Domain
 
 _NO_NOTICE = (
@@ -76,6 +77,8 @@ class Zhu2009(Paradigm[Zhu2009Settings, SessionPlan]):
                     }
                 )
             self._run_block(stage, block, plan.swapped)
+        if not self.settings.closing_questions:
+            return
         page(stage, "after test", say(texts.after_test))
         interview(stage, "rule", say(texts.interview))
         yes_or_no(stage, "suspected_random", texts.suspected_random)
@@ -103,6 +106,22 @@ class Zhu2009(Paradigm[Zhu2009Settings, SessionPlan]):
     def cautions(self) -> list[str]:
         has_words = any(domain.kind == "word" for domain in self.domains.values())
         return [_NO_NOTICE] if has_words and not self.settings.consent.notice else []
+
+    def remarks_on_items(self) -> list[str]:
+        if self.settings.sampling != "with_replacement":
+            return []
+        chances = [
+            f"{chance_of_both_labels(block.n, len(self.domains[block.domain].items)):.0%} of those "
+            f"of {block.domain} at n = {block.n}"
+            for block in self.settings.blocks
+            if block.task == NOISE and block.n > 1
+        ]
+        text = (
+            f"Items are drawn with replacement, so a sample with random labels may show one item under both labels. "
+            f'That will happen in {some_of(chances)}. To avoid it, set sampling = "without_replacement"; the '
+            "paper and its theorems draw with replacement."
+        )
+        return [text] if chances else []
 
     def distinct_conditions(self) -> list[str]:
         def texts_of(name: str) -> tuple[object, ...]:

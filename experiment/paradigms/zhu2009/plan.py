@@ -148,3 +148,15 @@ def _sum(adding: bool, rng: np.random.Generator) -> Sum:
     if adding:
         return Sum(f"{first} + {second}", first + second)
     return Sum(f"{max(first, second)} - {min(first, second)}", abs(first - second))
+
+
+def chance_of_both_labels(n: int, items: int) -> float:
+    """The chance that n draws with replacement, each labelled by a coin, have some item under both labels."""
+    different = np.arange(n + 1)
+    # For each number of different items so far: the chance of that, with no item under both labels.
+    agreeing = (different == 0).astype(float)
+    for _ in range(n):
+        agreeing = agreeing * different / items / 2 + np.roll(
+            agreeing * np.maximum(1 - different / items, 0), 1
+        )
+    return float(1 - agreeing.sum())

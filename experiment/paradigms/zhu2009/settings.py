@@ -117,6 +117,7 @@ class Zhu2009Settings(Settings):
     texts: Zhu2009Texts = Field(default=Zhu2009Texts(), description="Every text that a participant reads.")
 
     NO_EFFECT: ClassVar[dict[str, Any]] = {**Settings.NO_EFFECT, "debriefs": True, "pilot": True}
+    HAS_RIGHT_ANSWERS: ClassVar[bool] = True
     OF_PILOTS: ClassVar[set[str]] = {"pilot"}
 
     @model_validator(mode="after")
@@ -161,9 +162,24 @@ class Zhu2009Settings(Settings):
 
     def key_reminder(self, key: str, label: int) -> str:
         """The line that tells to press the key `key`, a or b, for this label."""
-        captions = self.keys.captions()
+        captions = self.placeholders()
         values = {"key": captions[f"key_{key}"], "category": self.texts.categories[label]}
         return fill(self.texts.key_for, captions | values)
+
+    def unshown_texts(self) -> set[str]:
+        on_a_sheet, (unit, _) = self.test_layout == "sheet", self.texts.duration(self.study_seconds)
+        needs = {
+            "filler": self.sums,
+            "between_blocks": self.has_blocks,
+            "test": not on_a_sheet,
+            "test_sheet sheet_left sheet_finish": on_a_sheet,
+            "minutes": unit is self.texts.minutes,
+            "seconds": unit is self.texts.seconds,
+            "debrief": any(self.texts.debrief in self.debrief_for(name) for name in self.conditions),
+        }
+        return super().unshown_texts() | {
+            name for names, is_shown in needs.items() if not is_shown for name in names.split()
+        }
 
     def domains_used(self) -> list[str]:
         return list(dict.fromkeys(block.domain for block in self.blocks))

@@ -48,8 +48,8 @@ def test_it_is_written_from_the_logs_and_names_nobody(tmp_path):
         "53.1 cm wide and 60 cm from the eyes",
         "items were 1.2 cm high",
         "The key D stood",
-        "1 of 3 with random labels said yes",
-        "no rule, R was: for word at n = 5, 1.60",
+        "one of the three with random labels said yes",
+        "no rule, complexity changed by at most 0.40",
         "K. (2019). PsychoPy2",
     ):
         assert fact in text

@@ -51,12 +51,12 @@ def test_the_page_is_self_contained_and_reads_top_down(out):
     assert all(link.startswith(("#", "data:")) for link in re.findall('(?:src|href)="([^"]*)"', page))
     assert re.findall("<h2[^>]*>(.*)</h2>", page) == [
         "Findings",
+        "Results",
         "Figures",
         "Tables",
+        "Sensitivity checks",
         "Methods",
-        "Results",
         "References",
-        "Problems",
     ]
     assert f">{pd.read_csv(out / 'complexity.csv').complexity[3]:.2f}</td>" in page
     assert not re.search(r">(nan|None|&lt;NA&gt;)<", page)

@@ -34,6 +34,10 @@ OTHER_VALUES = {
     "keys.b": "k",
     "keys.go_on": "return",
     "keys.stop": "q",
+    "keys.yes": "p",
+    "keys.no": "n",
+    "keys.names": {"space": "die Leertaste"},
+    "payment.per_correct": 0.05,
 }
 DESIGNS = {
     "zhu2009": {"word/noise/5 + word/length/5": 5},
@@ -70,7 +74,10 @@ def test_every_setting_of_the_protocol_is_described(tmp_path, paradigm):
         top, _, inner = name.partition(".")
         if top == "paradigm" or no_effect.get(top) is True or inner in no_effect.get(top, ()):
             continue
+        if top == "payment" and not study.settings.HAS_RIGHT_ANSWERS:
+            continue
         data, tried = study.settings.model_dump(mode="json"), tried + 1
+        data["payment"]["currency"] = "EUR"
         (data[top] if inner else data)[inner or top] = value
         changed = Variant(config.validate(data, "").model_dump(mode="json"))
         if part.preregistration(replace(planned, variants=[changed])).paragraphs == usual:

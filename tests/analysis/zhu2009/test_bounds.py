@@ -44,7 +44,7 @@ def test_the_papers_r_is_named_and_warns_of_other_stimuli(tmp_path, stimulus_set
     cautions = " ".join(summary(results)[1])
     assert results.bounds.complexity[0] == 0.67
     assert "use R published by Zhu" in cautions
-    assert ("measured on other stimuli" in cautions) == ("not the paper's" in cautions) == warned
+    assert ("measured on other stimuli" in cautions) == ("not those of the original" in cautions) == warned
 
 
 def test_a_former_complexity_csv_supplies_r_and_is_not_overwritten(tmp_path):

@@ -110,7 +110,7 @@ def test_a_study_of_other_materials_leads_with_its_own_comparison(tmp_path):
     results = analyze(table(tmp_path, {"faces/noise/20": [0, 1, 2, 1, 0], "cars/noise/20": [7, 8, 6, 9, 7]}))
     findings = results._report.findings
     assert findings[0].claim == "Whether accuracy differs between the domains"
-    assert [each.verdict for each in findings if each.verdict] == ["difference found"]
+    assert [each.verdict for each in findings if each.verdict] == ["effect found"]
     assert not results.observations.judged.any() and results.replication.empty
 
 

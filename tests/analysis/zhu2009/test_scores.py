@@ -85,7 +85,7 @@ def test_unlike_sessions_are_never_pooled_and_the_report_tells_them_apart(tmp_pa
         "n paper, protocol 5e6f7a8b",
         "<td>shapes-new</td>",
         "test was on paper",
-        "departs from",
+        "Departures From the Original Study",
     ):
         assert text in page
 

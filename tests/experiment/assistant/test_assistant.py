@@ -19,6 +19,7 @@ from tests.lab import edit, instead, make_study, only_log, record, rows, sit
 GROUP = 'fields.group={question="Which group?", choices=["patient", "control"], when="assistant"}'
 AGE = 'fields.age={question="Age?", number=true, when="assistant"}'
 OURS = ("assistant", "changed", "please wait", "outcome", "unsaved", "exclude")
+OURS += ("book", "note", "correct", "undo", "withdraw", "station", "unblind", "not eligible")
 
 
 def typed(text):
@@ -189,7 +190,7 @@ def test_a_withdrawal_is_told_and_the_goodbye_is_the_arms_own(tmp_path):
     study = make_study(tmp_path / "s", {"word/noise/5": 1}, *changes)
     pages = day(study, START, *BACK, at={"data use": instead(Key(1, "j"))})
     assert pages[1] == "Bitte warten."
-    assert "may not be used. It is erased" in pages[2] and "0 done, 1 still to run" in pages[3]
+    assert "may not be used. It is erased" in pages[2] and "0 done, 1 withdrawn, 1 still to run" in pages[3]
 
 
 def test_a_debrief_that_was_not_read_is_on_the_page_or_else_the_terminal_stays_open(tmp_path):

@@ -168,7 +168,7 @@ def test_yes_is_the_first_key_and_no_the_second(watch):
     at = {"suspected_random": instead(Key(1, "f")), "knew_study": instead(Key(1, "j"))}
     log, screens = watch(*WORDS, at=at)
     assert [record(log)["interview"][name] for name in at] == ["yes", "no"]
-    assert " ".join(named(screens, "knew_study").texts("yes or no")[0].split()) == "F = yes J = no"
+    assert named(screens, "knew_study").texts("yes or no") == ["F = yes", "J = no"]
 
 
 def test_a_lapse_is_timed_from_the_sessions_start_and_on_disk_before_the_next_screen(watch, tmp_path):
@@ -221,7 +221,7 @@ def test_what_is_typed_is_shown_and_kept_and_only_the_interview_has_lines(watch)
     assert record(log)["fields"] == {"land": "UK", "hand": "right"}
     assert (record(log)["interview"]["rule"], rows(log, "filler")[0]["response"]) == ("one\ntwo", "423456")
     assert "UK|" in named(screens, "field land").texts(scene=-1)
-    assert named(screens, "field hand").texts()[0] == "Hand?\n\n1   left\n2   right"
+    assert {"Hand?", "1   left", "2   right"} <= set(named(screens, "field hand").texts())
 
 
 def test_a_rating_scale_shows_its_points_with_each_ends_words_beneath_it(watch):

@@ -27,10 +27,12 @@ def test_a_long_consent_text_is_shown_whole_over_legible_pages(tmp_path, size, g
     text = gap.join(" ".join(words[start : start + 60]) for start in range(0, 1500, 60))
     study = make_study(tmp_path / "s", ONE, f"consent.text={text}")
     scenes = proofreading.screens(study, study.paradigm(), "word/noise/5", size)
-    pages = [scene for scene in scenes if len(scene) == 3 and scene[1].text.startswith("word")]
+    pages = [scene for scene in scenes if scene[2:] and getattr(scene[1], "text", "").startswith("word")]
     assert " ".join(page[1].text for page in pages).split() == words
     assert all(study.typesetter.fit(page[1])[0] == page[1].size > SMALLEST_TYPE for page in pages)
-    assert ["I agree" in page[2].text for page in pages] == [False] * (len(pages) - 1) + [True]
+    assert [any("I agree" in text.text for text in find(page, Text)) for page in pages] == [False] * (
+        len(pages) - 1
+    ) + [True]
     assert pages[1][0].text.startswith(f"Page 2 of {len(pages)}")
 
 

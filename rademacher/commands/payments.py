@@ -1,0 +1,29 @@
+"""`rademacher payments`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rademacher.options import StudyPath
+from rademacher.terminal import tell
+
+
+def command(
+    study: StudyPath,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The CSV to write.", show_default=False)],
+    form: Annotated[
+        str,
+        typer.Option(
+            "--format", metavar="table|prolific", help="For a cashier, or for Prolific's bulk bonuses."
+        ),
+    ] = "table",
+) -> None:
+    """Write the list of what each participant is owed.
+
+    Example: rademacher payments my-study --out payments.csv
+    """
+    from experiment.session.payments import write_payments
+    from experiment.study.folder import Study
+
+    tell(*write_payments(Study.open(study), out, form))
