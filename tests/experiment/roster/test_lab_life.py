@@ -227,7 +227,7 @@ class Lab(RuleBasedStateMachine):
         assert {path: path.read_bytes() for path in self.foreign} == self.foreign
 
 
-TestLab = pytest.mark.slow(seed(12)(Lab).TestCase)
+TestLab = pytest.mark.timeout(1200)(pytest.mark.slow(seed(12)(Lab).TestCase))
 TestLab.settings = settings(
     max_examples=20,
     stateful_step_count=14,
