@@ -62,7 +62,7 @@ class Question(Section):
     def _has_limits(cls, given: object) -> object:
         if isinstance(given, dict) and not (given and given.keys() <= Limits.model_fields.keys()):
             raise ValueError("give a minimum, a maximum or both, as in { minimum = 18 }")
-        return given
+        return tuple(given) if isinstance(given, list) else given
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> "Question":

@@ -278,3 +278,9 @@ def test_a_kill_before_the_consent_earns_nothing(tmp_path):
         "P1": False,
         "P2": True,
     }
+
+
+def test_a_list_of_choices_screens_out_the_others(tmp_path):
+    study = small(tmp_path, 'fields.sight={question="Sight?", choices=["poor", "good"], eligible=["good"]}')
+    assert sit(study, "P1", {"field sight": typing("1")}).outcome.status == "screened out"
+    assert sit(study, "P2", {"field sight": typing("2")}).outcome.status == "finished"
