@@ -20,6 +20,7 @@ COMMANDS = (
     "assistant",
     "launchers",
     "run",
+    "serve",
     "status",
     "sheets",
     "note",

@@ -59,6 +59,8 @@ SYSTEM_PACKAGES = (
 )
 FOR_NO_DISPLAY = ("xvfb",)
 FOR_TESTS = ("xvfb", "xdotool", "x11-xkb-utils")
+# Under these names Ubuntu has snaps or nothing, so elsewhere than on Debian the tests that need them are skipped.
+FOR_BROWSER_TESTS = ("chromium", "firefox-esr", "caddy", "node-typescript")
 
 JOBS = {
     "setup": ["-m", "rademacher", "--version"],
@@ -115,6 +117,11 @@ def uv_install(python: Path | str) -> list[str]:
 
 def lacks_display() -> bool:
     return sys.platform == "linux" and not os.environ.get("DISPLAY")
+
+
+def is_debian() -> bool:
+    release = Path("/etc/os-release")
+    return release.exists() and "ID=debian" in release.read_text(encoding="utf-8").splitlines()
 
 
 def is_installed(package: str) -> bool:
@@ -203,6 +210,10 @@ def main(arguments: list[str]) -> int:
     job = arguments[0]
     packages = list(SYSTEM_PACKAGES)
     packages += FOR_TESTS if job in ("test", "benchmarks") else FOR_NO_DISPLAY if lacks_display() else ()
+    if (job == "benchmarks" or "--slow" in arguments) and is_debian():
+        packages += FOR_BROWSER_TESTS
+    if job == "benchmarks" and not shutil.which("npm"):
+        packages.append("npm")  # It fetches jsPsych, a baseline.
     if not UV_FOLDER.exists() and not output([sys.executable, "-m", "pip", "--version"]):
         packages.append("python3-pip")
     install_system_packages(packages)

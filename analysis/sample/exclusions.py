@@ -39,10 +39,19 @@ def attrition(batch: Batch) -> pd.DataFrame:
     return table.loc[order.sort_values(kind="stable").index].reset_index(drop=True)
 
 
+ON_THE_OUTCOME = "near-perfect score"
+"""A flag for the sensitivity checks alone."""
+
+
 def known_flags(wanted: Sequence[str], flags: Collection[str]) -> list[str]:
     """These flags' proper names. Letter case, spacing and underscores make no difference."""
     names = [" ".join(name.replace("_", " ").casefold().split()) for name in wanted]
     for typed, name in zip(wanted, names, strict=True):
+        if name == ON_THE_OUTCOME:
+            raise UserError(
+                f"Nobody is excluded for a {name}: that would bias the estimate downwards. The sensitivity checks give "
+                "the results without the flagged."
+            )
         if name not in flags:
             raise UserError(f"There is no quality flag {typed!r} to exclude by. {suggest(name, flags)}")
     return list(dict.fromkeys(names))

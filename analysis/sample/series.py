@@ -13,7 +13,12 @@ SERIES = ["source", "medium", "protocol"]
 
 _NAMES = {
     "source": {"human": "people", "simulated": "simulated", "unknown": "source unknown"},
-    "medium": {"screen": "on screen", "paper": "on paper", "unknown": "medium unknown"},
+    "medium": {
+        "screen": "on screen",
+        "paper": "on paper",
+        "browser": "in a browser",
+        "unknown": "medium unknown",
+    },
 }
 
 

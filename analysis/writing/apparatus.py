@@ -1,5 +1,6 @@
 """The Apparatus section, from what the logs record of computers, screens and software."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
@@ -7,7 +8,9 @@ from typing import Any
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.writing.wording import blank, number, serial, span, spelled
+from analysis.writing.wording import blank, in_words, number, serial, span, spelled
+from experiment.log.columns import BROWSER
+from experiment.paradigms.online import USED_AIDS
 from plumbing.english import printable
 
 _MOST_READ = 300
@@ -46,6 +49,12 @@ def apparatus(batch: Batch, piece: pd.DataFrame) -> str:
         return f"A computer model answered {screens}."
     if not ours or not displays:
         return blank("the apparatus and software, which these files do not record")
+    if medium == BROWSER:
+        sentences = [
+            f"Participants opened human-rademacher {ours} in their own browsers.",
+            *_browsers(batch, piece, displays),
+        ]
+        return " ".join([*sentences, *_how_many_read(found, piece)])
     texts = (batch.sidecars[session].texts for session in piece["session"].unique())
     machines = len({text["machine"] for text in texts if "machine" in text}) or 1
     systems = {"-".join(str(entry["system"]).split("-")[:2]) for entry in programs if entry.get("system")}
@@ -61,9 +70,32 @@ def apparatus(batch: Batch, piece: pd.DataFrame) -> str:
         sentences.append(
             f"On the measured screens, items were {span(cm)} cm high, or {span(degrees)}° of visual angle."
         )
+    return " ".join([*sentences, *_how_many_read(found, piece)])
+
+
+def _how_many_read(found: Sequence[dict[str, Any]], piece: pd.DataFrame) -> Iterator[str]:
     if len(found) < (sessions := piece["session"].nunique()):
-        sentences.append(f"This is recorded in the {len(found):,} of {sessions:,} logs that were consulted.")
-    return " ".join(sentences)
+        yield f"The devices are described from the {len(found):,} of {sessions:,} logs that were consulted."
+
+
+def _browsers(batch: Batch, piece: pd.DataFrame, displays: Sequence[dict[str, Any]]) -> Iterator[str]:
+    names = Counter(str(each.get("browser", "other")) for each in displays)
+    touch = sum(each.get("touch") is True for each in displays)
+    tally = "; ".join(f"{printable(name)}: {number:,}" for name, number in names.most_common())
+    yield f"Of their devices, {in_words(touch) if touch else 'none'} had a touch screen as the main input ({tally})."
+    sizes = serial(sorted({f"{each.get('width')} × {each.get('height')}" for each in displays}), "or")
+    yield (
+        f"Screens were laid out at {printable(sizes)} pixels and scaled to each window, so the "
+        f"physical size of the items "
+        "and the viewing distance are unknown. Onsets and responses were timed by the browser's clock."
+    )
+    said = Counter(batch.sidecars[session].interview.get(USED_AIDS) for session in piece["session"].unique())
+    if answered := said["yes"] + said["no"]:
+        yield (
+            f"Of the {in_words(answered)} who answered whether they had used aids, "
+            f"{in_words(said['yes']) if said['yes'] else 'none'} said yes."
+        )
+    yield blank("where participants were, and whether anybody supervised them")
 
 
 def _screens(displays: Sequence[dict[str, Any]]) -> Iterator[str]:

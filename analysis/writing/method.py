@@ -15,6 +15,8 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from analysis.writing.description import Description, Variant
 from analysis.writing.report import DIFFERENCES, HEADINGS, Paragraph
 from analysis.writing.wording import blank, in_words, number, proportion, serial, span, spelled, uncapitalized
+from experiment.log.columns import BROWSER, SCREEN
+from experiment.paradigms.online import Online
 from experiment.paradigms.payment import Payment
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, fill
@@ -121,7 +123,9 @@ def _context(description: Description, variant: Variant) -> dict[str, Any]:
         "some_dropped_out": bool(description.batch and description.batch.left_out),
         "all_recorded": all(each.is_recorded for each in description.variants),
         "recorded": variant.is_recorded,
-        "on_screen": variant.medium == "screen",
+        "on_screen": variant.medium in (SCREEN, BROWSER),
+        "in_a_browser": variant.medium == BROWSER,
+        "plans_a_browser": planned and settings.get("online") != Online().model_dump(mode="json"),
         "medium": variant.medium,
         "s": settings,
         "keys": keys,

@@ -4,13 +4,18 @@ import numpy as np
 import pandas as pd
 
 from analysis.reading.batch import Batch
+from analysis.sample.exclusions import ON_THE_OUTCOME
 from analysis.sample.series import GROUP
 from analysis.zhu2009.scores import BLOCK_ID, events_by_block
+from experiment.log.columns import BROWSER
+from experiment.paradigms.online import USED_AIDS
+from experiment.paradigms.zhu2009.settings import NOISE
 
 LOW_FILLER_ACCURACY = 0.7
 FAST_SECONDS = 0.2
 FAST_SHARE = 0.1
 STUDY_TOLERANCE_SECONDS = 1.0
+NEAR_PERFECT, LARGE_N = 0.95, 20
 
 FLAGS = {
     "low filler accuracy": f"under {LOW_FILLER_ACCURACY:.0%} of the sums were right",
@@ -22,6 +27,8 @@ FLAGS = {
     "study out of focus": "another window had the keyboard during the study screen",
     "suspended": "the program stood still at some point, as under a closed lid",
     "shared id": "another session has the same participant id",
+    "admitted aids": "the participant said that they had used notes, photographs or the like",
+    ON_THE_OUTCOME: f"in a browser, {NEAR_PERFECT:.0%} or more of at least {LARGE_N} random labels were reproduced",
 }
 """Each flag's name, and when it is raised."""
 
@@ -61,6 +68,13 @@ def with_flags(batch: Batch, blocks: pd.DataFrame, answers: pd.DataFrame) -> pd.
         "study out of focus": _recorded(batch, blocks, "study_unfocused_seconds"),
         "suspended": _recorded(batch, blocks, "suspended_seconds"),
         "shared id": blocks["shared_id"],
+        "admitted aids": [
+            batch.sidecars[each].interview.get(USED_AIDS) == "yes" for each in blocks["session"]
+        ],
+        ON_THE_OUTCOME: (blocks["medium"] == BROWSER)
+        & (blocks["task"] == NOISE)
+        & (blocks["n"] >= LARGE_N)
+        & (blocks["accuracy"] >= NEAR_PERFECT),
     }
     names, raised = np.array(list(FLAGS)), np.column_stack([signs[name] for name in FLAGS]).astype(bool)
     raised = pd.DataFrame(raised).groupby(blocks["session"].to_numpy()).transform("any").to_numpy()

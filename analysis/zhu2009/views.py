@@ -26,6 +26,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
     sessions, bounds = tables["sessions"], tables["bounds"]
     excluded = {"excluded": "Excluded"} if bounds["excluded"].any() else {}
     flagged = sessions[(sessions["flags"] != "") | sessions["excluded"]]
+    raised = {name for cell in flagged["flags"].unique() for name in cell.split("; ")}
     verdicts = tables["observations"]
     checks, cell = tables["sensitivity"], ["measure", *CELL]
     # A cell can also be missing from a sample altogether.
@@ -171,7 +172,9 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             | {"flags": "Flags", "filler_accuracy": "Filler accuracy", "rt_median": "Median RT (s)"}
             | {"study_lasted": "Study (s)", "exclusion_reason": "Excluded because"},
             "A flag excludes a session only if the plan says so. "
-            + " ".join(f"{name.capitalize()}: {when}." for name, when in flags.FLAGS.items()),
+            + " ".join(
+                f"{name.capitalize()}: {when}." for name, when in flags.FLAGS.items() if name in raised
+            ),
             rows=flagged,
             name="flagged",
             is_check=True,

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +24,7 @@ class Stopped(Exception):
 
 
 class Display(ABC):
-    """A screen with its keyboard and mouse: the real window, or its windowless twin."""
+    """A screen with its keyboard and mouse: the real window, its windowless twin, or a browser's page."""
 
     def __init__(self, size: tuple[int, int], typesetter: Typesetter) -> None:
         self.size = size
@@ -82,6 +82,12 @@ class Display(ABC):
         Raises UserError if the precise backend does not work here.
         """
         self.typesetter = typesetter
+
+    def announce(self, seconds: float, following: Scene) -> None:  # noqa: B027
+        """Say that the next screen is to last so long, and what follows it. A distant screen then keeps the time."""
+
+    def offer_keys(self, keys: Mapping[str, tuple[str, str]]) -> None:  # noqa: B027
+        """Give the name and the caption of each key that the screens use, for a display without a keyboard."""
 
     def window_keys(self) -> AbstractContextManager[None]:
         """A block in which keys come from the window, in one order with typed text, whatever the backend."""

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 
 HIDDEN, UNFOCUSED, SUSPENDED = "hidden", "unfocused", "suspended"
+WINDOWED = "windowed"
+"""A browser left full screen."""
 UNHEARD = "unheard"
 """A press waited in vain for the precise keyboard backend. The rest of that session takes the window's keys."""
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageColor, ImageDraw
 from experiment.display.fonts import for_pillow, right_to_left
 from experiment.display.pictures import open_picture
 from experiment.display.scene import Drawing, Element, Group, Panel, Picture, Text
-from experiment.display.typesetter import LEADING, Typesetter
+from experiment.display.typesetter import Typesetter
 
 
 def paint(element: Element, typesetter: Typesetter) -> Image.Image:
@@ -44,18 +44,16 @@ def _panel(panel: Panel) -> Image.Image:
 
 
 def _text(text: Text, typesetter: Typesetter) -> Image.Image:
-    size, lines = typesetter.fit(text)
+    size, lines = typesetter.placed(text)
     w, h = text.box.w, text.box.h
     if text.align == "center":
         x, anchor = w // 2, "mm"
     else:
         x, anchor = (w, "rm") if right_to_left(text.text) else (0, "lm")
-    step = size * LEADING
-    top = (h - step * len(lines)) / 2 if text.valign == "middle" else 0
     # Transparent pixels carry the ink's colour, so that anti-aliased edges get no dark fringe.
     image = Image.new("RGBA", (w, h), (*ImageColor.getrgb(text.color)[:3], 0))
     draw = ImageDraw.Draw(image)
     font = typesetter.font(size, text.bold)
-    for row, line in enumerate(lines):
-        draw.text((x, round(top + step * (row + 0.5))), for_pillow(line), text.color, font, anchor)
+    for line, middle in lines:
+        draw.text((x, middle), for_pillow(line), text.color, font, anchor)
     return image

@@ -17,6 +17,9 @@ MUTED = "#555555"
 LINE = "#b8b8b8"
 ALERT = "#fff3c4"
 
+HELD = "held"
+"""The role of what the pointer drags, which a browser's page moves along without waiting for the next scene."""
+
 SMALLEST_TYPE = 16
 SMALLEST_PICTURE = 48
 

@@ -68,8 +68,18 @@ class Typesetter:
 
     path: Path = DEFAULT_FONT
 
+    def file(self, bold: bool) -> Path:
+        return DEFAULT_BOLD_FONT if bold and self.path == DEFAULT_FONT else self.path
+
     def font(self, size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
-        return _load(DEFAULT_BOLD_FONT if bold and self.path == DEFAULT_FONT else self.path, size)
+        return _load(self.file(bold), size)
+
+    def placed(self, text: Text) -> tuple[int, list[tuple[str, int]]]:
+        """The size of the type, and each line with how far its middle is below the top of the box."""
+        size, lines = self.fit(text)
+        step = size * LEADING
+        top = (text.box.h - step * len(lines)) / 2 if text.valign == "middle" else 0
+        return size, [(line, round(top + step * (row + 0.5))) for row, line in enumerate(lines)]
 
     def width(self, text: str, size: int) -> float:
         return _width(self.font(size), text)

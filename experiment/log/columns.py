@@ -5,6 +5,9 @@ from typing import Literal
 
 FORMAT = 1
 
+SCREEN, BROWSER = "screen", "browser"
+"""The media of sessions that this program runs itself."""
+
 IDENTITY = ("paradigm", "participant", "session", "source", "medium", "condition", "stimulus_set", "protocol")
 """The columns that say whose session a row belongs to, and are the same on all its rows."""
 DECLINED, SCREENED_OUT = NEVER_BEGAN = ("declined", "screened out")
@@ -37,7 +40,7 @@ COMMON = (
     Column("participant", "text", "The participant's id, as typed"),
     Column("session", "text", "A random id, unique across workstations"),
     Column("source", "text", "human, simulated or rehearsal"),
-    Column("medium", "text", "screen or paper"),
+    Column("medium", "text", "screen, paper or browser"),
     Column("condition", "text", "The condition's name"),
     Column("stimulus_set", "text", "Identifies the exact items"),
     Column(

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from experiment.display.base import Display
 from experiment.display.geometry import Length
 from experiment.paradigms.analysis_plan import ARM, DOMAIN, AnalysisPlan
+from experiment.paradigms.online import Online
 from experiment.paradigms.payment import Payment
 from experiment.routines.layout import Layout
 from experiment.routines.questions import Question
@@ -25,7 +26,7 @@ Size = Annotated[str, AfterValidator(lambda text: str(Length.parse(text)) if tex
 MOST_ARMS = 7
 
 _NAME = re.compile(r"[^\W\d_][\w-]*")
-_OF_THE_WHOLE_STUDY = ("format", "paradigm", "stations", "design", "domains", "arms", "analysis")
+_OF_THE_WHOLE_STUDY = ("online", "format", "paradigm", "stations", "design", "domains", "arms", "analysis")
 _Settings = TypeVar("_Settings", bound="Settings")
 
 
@@ -117,6 +118,9 @@ class Settings(Section):
         '[fields.hand]\nquestion = "Which hand do you write with?"\nchoices = ["left", "right"]\n'
         '[fields.effort]\nquestion = "How hard did you try?"\nscale = 7\nends = ["not at all", "very"]\nwhen = "after"',
     )
+    online: Online = Field(
+        default=Online(), description="For `rademacher serve`, which runs people in their browsers."
+    )
     arms: dict[str, dict[str, Any]] = Field(
         default={},
         max_length=MOST_ARMS,
@@ -135,6 +139,7 @@ class Settings(Section):
             ("format", "stations", "design", "domains", "consent", "fields", "analysis", "arms", "markup"),
             True,
         ),
+        "online": True,
         "payment": {"currency", "base", "credit", "screened_out", "decimal_comma"},
         "texts": {
             *("confirm_erase", "confirm_keys", "screened_out", "payment"),

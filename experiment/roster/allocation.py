@@ -74,13 +74,13 @@ class Allocator:
         order = sorted(in_order(mine, share(design, stations, self.station), seed), key=asleep.__contains__)
         return [(slot, tries.get(slot, 0) + 1) for slot in order]
 
-    def claims(self, medium: str = "screen") -> Iterator[Claim]:
+    def claims(self, medium: str = "screen", attempts: Sequence[Attempt] | None = None) -> Iterator[Claim]:
         """Claim open slots one by one, as they are asked for. A slot claimed on paper counts as printed."""
         for name in ("claims", "heartbeats"):
             (self.roster.folder / name).mkdir(parents=True, exist_ok=True)
         process = machine.this_process()
         evidence = {} if self.roster.learner else {"schedule": self.roster.study.schedule_seed()}
-        attempts = self.roster.attempts()
+        attempts = self.roster.attempts() if attempts is None else attempts
         turns.record_starts(self.roster, self.station, attempts)
         for slot, number in self.open_slots(attempts):
             session = new_session_id()

@@ -14,9 +14,11 @@ from experiment.routines.wording import Keys, Texts, fill
 
 STUDY = "study"
 """The name of a screen whose viewing time is part of the design. Its lapses are totalled apart."""
+STOP_QUESTION = "stop question"
+"""The role of the banner that Escape brings up."""
 
 # A window manager takes the focus for a moment as it switches the keyboard's layout, for one.
-_SLIGHTEST_LAPSE_SECONDS = 0.1
+SLIGHTEST_LAPSE_SECONDS = 0.1
 
 
 class Stage:
@@ -51,6 +53,7 @@ class Stage:
         """The present screen's seconds of each kind of lapse."""
         self._lapses: list[dict[str, Any]] = []
         display.take_lapses()
+        display.offer_keys(keys.as_buttons())
 
     def say(self, template: str, **values: object) -> str:
         """A text with the keys' names and these values filled in."""
@@ -170,7 +173,10 @@ class Stage:
     def stop_question(self) -> Scene:
         """The banner that Escape brings up."""
         foot = self.layout.foot
-        return (Panel(foot, ALERT, INK), Text(foot, self.say(self.texts.stop), self.layout.type(20)))
+        return (
+            Panel(foot, ALERT, INK, role=STOP_QUESTION),
+            Text(foot, self.say(self.texts.stop), self.layout.type(20)),
+        )
 
     def _shown(self) -> Scene:
         return self._scene + self.stop_question() if self._asking else self._scene
@@ -197,9 +203,7 @@ class Stage:
         """The seconds of each kind of lapse on the present screen so far."""
         for kind, seconds in self.display.take_lapses().items():
             self._lapsed[kind] = self._lapsed.get(kind, 0) + seconds
-        return {
-            kind: seconds for kind, seconds in self._lapsed.items() if seconds >= _SLIGHTEST_LAPSE_SECONDS
-        }
+        return {kind: seconds for kind, seconds in self._lapsed.items() if seconds >= SLIGHTEST_LAPSE_SECONDS}
 
     def _end_screen(self) -> bool:
         """File the present screen's lapses; return whether it had any."""

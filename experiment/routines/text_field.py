@@ -11,6 +11,7 @@ from experiment.routines.stage import Stage
 NUMBER_FIELD, TEXT_FIELD = "number field", "text field"
 """The roles of the field's frame."""
 
+LONGEST_TEXT = 10_000
 _MOST_DIGITS = 6
 # A double press of Enter must not leave the next question unanswered.
 _IGNORED_SECONDS = 0.5
@@ -80,7 +81,8 @@ class TextField:
                 before += char
             elif self.point and char in ".," and "." not in before + after:
                 before += "."
-        self.text = before + after
+        if len(before + after) <= LONGEST_TEXT:
+            self.text = before + after
 
     def _parts(self) -> tuple[str, str]:
         """The text before the cursor, and that after it."""

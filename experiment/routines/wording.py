@@ -96,6 +96,27 @@ class Keys(Section):
     def for_no(self) -> str:
         return self.no or self.b
 
+    def as_buttons(self) -> dict[str, tuple[str, str]]:
+        """The name and the caption of each key that a session can need, by its role, as they stand on a tablet."""
+        said = self.captions()
+        buttons = {
+            "a": (self.a, said["key_a"]),
+            "escape": ("escape", "Esc"),
+            "stop": (self.stop.lower(), said["key_stop"]),
+        }
+        others = {
+            "yes": (self.for_yes, said["key_yes"]),
+            "left": ("left", "←"),
+            "go_on": (self.go_on, said["key_go_on"]),
+            "right": ("right", "→"),
+            "no": (self.for_no, said["key_no"]),
+            "enter": ("return", self.names.get("return", "Enter")),
+        }
+        for role, button in others.items():
+            if button[0] not in (self.b, *(name for name, _ in buttons.values())):
+                buttons[role] = button
+        return buttons | {"b": (self.b, said["key_b"])}
+
     def captions(self) -> dict[str, str]:
         """What {key_a} and the like stand for in a text."""
         keys = {

@@ -11,7 +11,7 @@ from typing import Any
 from experiment.display.base import Display
 from experiment.display.scene import Scene
 from experiment.log import copier
-from experiment.log.columns import DATA_USE
+from experiment.log.columns import DATA_USE, SCREEN
 from experiment.log.copier import LogCopy
 from experiment.log.data_use import UNCONFIRMED
 from experiment.log.storage import Durable
@@ -80,6 +80,9 @@ class HumanSession:
     rehearsal: bool = False
     fields: Mapping[str, str] = field(default_factory=dict)
     arm: str | None = None
+    medium: str = SCREEN
+    claim: Claim | None = None
+    """A slot that has been taken for it already."""
 
     @property
     def _allocator(self) -> Allocator:
@@ -103,7 +106,7 @@ class HumanSession:
                 quota = secrets.choice(list(filter(self._allocator.offers, quotas)))
                 assignment = self._assignment(new_session_id(), quota, "", secrets.randbelow(10**6))
             else:
-                claim = held = self._allocator.claim()
+                claim = held = self.claim or self._allocator.claim()
                 while_running.callback(
                     run_with_timeout, lambda: self._allocator.release(held, outcome.complete)
                 )
@@ -128,7 +131,7 @@ class HumanSession:
             withdraws = session.refused and not self.rehearsal
             if withdraws:
                 local_refusals.remember(assignment.session)
-            if debriefed:
+            if debriefed and self.medium == SCREEN:
                 display.show(session.goodbye)  # What follows waits for the study folder.
             storage.settle()
         is_undone = outcome.is_false_start and not storage.failure and self._undo(storage, claim)
@@ -201,4 +204,5 @@ class HumanSession:
             fields=self.fields,
             arm=arm,
             turn=turn,
+            medium=self.medium,
         )

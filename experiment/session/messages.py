@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED, UNHEARD
+from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED, UNHEARD, WINDOWED
 from experiment.log.columns import NEVER_BEGAN, SCREENED_OUT
 from experiment.paradigms.payment import Due
 from experiment.session.human import SessionResult
@@ -14,6 +14,7 @@ _LAPSES = {
     HIDDEN: "the window was hidden",
     UNFOCUSED: "another window had the keyboard",
     SUSPENDED: "the computer stood still",
+    WINDOWED: "the browser left full screen",
     UNHEARD: "a keyboard that was connected late went unheard",
 }
 

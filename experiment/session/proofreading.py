@@ -8,7 +8,7 @@ from experiment.display.geometry import Geometry
 from experiment.display.scene import SMALLEST_TYPE, Scene, Text, find
 from experiment.display.typesetter import Typesetter
 from experiment.display.virtual import RecordingDisplay
-from experiment.log.columns import DECLINED, SCREENED_OUT
+from experiment.log.columns import DECLINED, SCREEN, SCREENED_OUT
 from experiment.log.storage import Nowhere
 from experiment.paradigms.base import Paradigm
 from experiment.session.session import Assignment, Outcome, Session
@@ -61,12 +61,13 @@ def screens(
     size: tuple[int, int],
     geometry: Geometry | None = None,
     arm: str = "",
+    medium: str = SCREEN,
 ) -> list[Scene]:
     """Every scene of one simulated session that leaves no log."""
     display = RecordingDisplay(study.typesetter, size)
     display.geometry = geometry
     assignment = Assignment(
-        "proof", "proof", "simulated", condition, seed=0, learner=paradigm.learners[0], arm=arm
+        "proof", "proof", "simulated", condition, seed=0, learner=paradigm.learners[0], arm=arm, medium=medium
     )
     session = Session(study, paradigm, assignment, display, Nowhere())
     outcome = session.run()
@@ -80,7 +81,11 @@ def screens(
 
 
 def fit_faults(
-    study: Study, paradigm: Paradigm[Any, Any], size: tuple[int, int], geometry: Geometry | None = None
+    study: Study,
+    paradigm: Paradigm[Any, Any],
+    size: tuple[int, int],
+    geometry: Geometry | None = None,
+    medium: str = SCREEN,
 ) -> list[str]:
     """A line for each text that is too long for its place on a screen of this size."""
     faults = []
@@ -89,7 +94,7 @@ def fit_faults(
             scenes = [
                 scene
                 for each in arm.distinct_conditions()
-                for scene in screens(study, paradigm, each, size, geometry, name)
+                for scene in screens(study, paradigm, each, size, geometry, name, medium)
             ]
         except UserError as error:
             return [f"In the arm {name}: {error}" if name else str(error)]

@@ -16,10 +16,12 @@ from experiment.display.base import Display, Stopped
 from experiment.display.scene import Scene, Text
 from experiment.log.columns import (
     ARM,
+    BROWSER,
     DATA_USE,
     DECLINED,
     NEVER_BEGAN,
     RIGHT_ANSWERS,
+    SCREEN,
     SCREENED_OUT,
     Source,
     Value,
@@ -27,9 +29,10 @@ from experiment.log.columns import (
 from experiment.log.storage import Storage
 from experiment.log.writer import SessionLog
 from experiment.paradigms.base import Paradigm
+from experiment.paradigms.online import USED_AIDS, for_a_browser
 from experiment.paradigms.payment import Due, Payment, score_of
 from experiment.routines.asking import ask_field, what_to_type
-from experiment.routines.pages import consent, long_text, page, refuses_data_use
+from experiment.routines.pages import consent, long_text, page, refuses_data_use, yes_or_no
 from experiment.routines.participant import SimulatedParticipant
 from experiment.routines.stage import Stage
 from experiment.study import machine
@@ -52,6 +55,7 @@ class Assignment:
     """Participant fields that the assistant gave; the others are asked on screen."""
     arm: str = ""
     turn: int = 0
+    medium: str = SCREEN
 
     @property
     def file_name(self) -> str:
@@ -71,9 +75,13 @@ class Outcome:
     """Whether it was stopped before the consent or, without one, before the first instructions."""
 
 
+_PANELS_SECRETS = {"online": {"finished_url", "declined_url", "screened_out_url"}}
+"""They hold the codes that grant credit, and so stay out of logs."""
+
+
 @cache
-def _software() -> dict[str, str]:
-    packages = ("human-rademacher", "psychopy", "numpy", "pillow")
+def _software(medium: str) -> dict[str, str]:
+    packages = ("human-rademacher", "starlette" if medium == BROWSER else "psychopy", "numpy", "pillow")
     versions = {package: metadata.version(package) for package in packages}
     return {**versions, "python": platform.python_version(), "system": platform.platform()}
 
@@ -120,7 +128,7 @@ class Session:
             "participant": assignment.participant,
             "session": assignment.session,
             "source": assignment.source,
-            "medium": "screen",
+            "medium": assignment.medium,
             "condition": assignment.condition,
             "stimulus_set": stimulus_set,
             "protocol": study.protocol(assignment.learner, assignment.arm),
@@ -139,9 +147,9 @@ class Session:
             "stimuli_note": stimuli_note,
             "machine": machine.name(),
             "station": assignment.station,
-            "software": _software(),
+            "software": _software(assignment.medium),
             "display": display.describe(),
-            "settings": settings.model_dump(mode="json"),
+            "settings": settings.model_dump(mode="json", exclude=_PANELS_SECRETS),
             "plan": paradigm.plan_record(self._plan),
         }
         if assignment.learner and (traits := getattr(display.responder, "traits", None)):
@@ -150,7 +158,8 @@ class Session:
             size = display.geometry.measure(pixels)
             record |= {"item_cm": round(size["cm"], 3), "item_deg": round(size["deg"], 3)}
         log.start({"slot": assignment.slot, **opening}, record)
-        self.stage = Stage(display, log, layout, settings.keys, settings.texts, settings.placeholders())
+        texts = for_a_browser(settings.texts) if assignment.medium == BROWSER else settings.texts
+        self.stage = Stage(display, log, layout, settings.keys, texts, settings.placeholders())
         if isinstance(display.responder, SimulatedParticipant):
             display.responder.entries = {
                 self.stage.say(each.question): what_to_type(each, each.passing_answer)
@@ -205,7 +214,7 @@ class Session:
 
     def debrief(self, outcome: Outcome) -> bool:
         """Show the last pages if the window is still there; return whether the debrief was read to its end."""
-        stage, texts, is_read = self.stage, self._settings.texts, False
+        stage, texts, is_read = self.stage, self.stage.texts, False
         asks = self._asks_about_data(outcome)
         # The data are safe by now, and a broken window has its remedy in the printed debrief.
         with suppress(Exception):
@@ -261,7 +270,12 @@ class Session:
             stage.log.note_answer("fields", name, answer)
         self._has_begun = True
         self._instruct()
+        is_unwatched = self._assignment.medium == BROWSER
+        if is_unwatched:
+            page(stage, "no aids", stage.say(settings.online.texts.no_aids))
         self._paradigm.run(stage, self._plan)
+        if is_unwatched:
+            yes_or_no(stage, USED_AIDS, settings.online.texts.used_aids)
         for name, answer in self._answers("after"):
             stage.log.note_answer("fields", name, answer)
         return "finished"

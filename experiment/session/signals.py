@@ -1,6 +1,7 @@
 """Turns Ctrl-C, SIGTERM and a closed terminal into an orderly stop."""
 
 import signal
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -20,7 +21,9 @@ def stopping_on_signals(display: Display) -> Iterator[None]:
     def request_stop(number: int, frame: FrameType | None) -> None:
         display.stop_reason = _REASONS[signal.Signals(number).name]
 
-    numbers = [getattr(signal, name) for name in _REASONS if hasattr(signal, name)]
+    # Only the main thread gets signals. A server stops its sessions' threads itself.
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in _REASONS if hasattr(signal, name) and is_main]
     before = {number: signal.signal(number, request_stop) for number in numbers}
     try:
         yield

@@ -15,7 +15,7 @@ _NAMED_BY_A_WORD = ("space", "return", "left", "right", "up", "down", "comma", "
 def wording_remarks(settings: Settings) -> Iterator[str]:
     """A sentence on each kind of slip, in the study or in any of its arms."""
     arms = [settings.of_arm(arm) for arm in settings.arms or [""]]
-    translated = list(filter(_is_translated, arms))
+    translated = list(filter(is_translated, arms))
     if left := list(dict.fromkeys(name for arm in translated for name in _left_in_english(arm))):
         yield (
             f"The study is translated, but {count(len(left), 'text')} under [texts] will appear "
@@ -56,7 +56,7 @@ def _words(texts: Iterable[str]) -> list[str]:
     return re.findall(r"[^\W\d_]{3,}", re.sub(r"\{\w+\}", " ", " ".join(texts)).casefold())
 
 
-def _is_translated(settings: Settings) -> bool:
+def is_translated(settings: Settings) -> bool:
     usual = type(settings.texts)()
     own = [text for name, text in settings.texts if text != getattr(usual, name)]
     english, words = set(_words(text for _, text in usual)), _words(own)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from experiment.display.events import Mouse
-from experiment.display.scene import Box, Drawing, Panel, Scene
+from experiment.display.scene import HELD, Box, Drawing, Panel, Scene
 from experiment.log.background import Row, background_writer
 from experiment.log.columns import Value
 from experiment.paradigms.manifold.bins import SIDES, Bins
@@ -129,8 +129,10 @@ class Sorting:
     def _marked(self, card: int, hand: Box | None) -> Scene:
         """The frame around the chosen card, and the card itself if it is in the hand, at `hand`."""
         gap = self._bins.gap
-        frame = Panel((hand or self._board.box(card)).inset(-gap), None, _CHOSEN, gap + 1, 0)
-        return (Drawing(hand, self._board.faces[card]), frame) if hand else (frame,)
+        frame = Panel(
+            (hand or self._board.box(card)).inset(-gap), None, _CHOSEN, gap + 1, 0, HELD if hand else ""
+        )
+        return (Drawing(hand, self._board.faces[card], HELD), frame) if hand else (frame,)
 
     def _coming(self) -> Iterator[Scene]:
         """The screen with no card chosen, and then as a press on each card would make it."""

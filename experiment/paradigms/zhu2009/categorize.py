@@ -67,6 +67,7 @@ class Categorize:
         """Run one trial and return its response. Neither loading nor syncing falls within the RT."""
         stage = self.stage
         scene += self._reminder
+        stage.display.announce(self.blank_seconds, scene)
         stage.show("blank", self._reminder)
         stage.display.prepare(scene)
         stage.wait(self.blank_seconds)

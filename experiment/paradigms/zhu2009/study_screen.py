@@ -32,6 +32,7 @@ def study_screen(
         for element in grid.card(domain.by_id[draw.item], names[draw.label], place)
     )
     items = Group(body, cards)
+    stage.display.announce(seconds, ())
     if countdown:
         stage.show(STUDY, (items, *_foot_with_time(stage.layout, foot, math.ceil(seconds))))
         for left in range(math.ceil(seconds) - 1, 0, -1):
