@@ -93,13 +93,13 @@ def _finding(overall: pd.DataFrame, plot: Plot, comparison: ArmScores) -> Findin
         return Finding(title, text, UNDECIDED, plots=(plot.name,), summary=text, heading=_HEADING)
     name = "Holm-adjusted p" if len(tests) > 1 else "p"
     evidence = " ".join(
-        f"In {test.measure}, the arm {test.arm_a} minus the arm {test.arm_b} was {welch_test(test, name)}."
+        f"In {test.measure}, the {test.arm_a} arm minus the {test.arm_b} arm was {welch_test(test, name)}."
         for test in tests.itertuples()
     )
     differing = tests[tests["p_holm"] < ALPHA].itertuples()
     summary = " ".join(
-        f"{capitalized(test.measure)} was {'higher' if test.difference > 0 else 'lower'} in the arm "
-        f"{test.arm_a} than in the arm {test.arm_b}."
+        f"{capitalized(test.measure)} was {'higher' if test.difference > 0 else 'lower'} in the "
+        f"{test.arm_a} arm than in the {test.arm_b} arm."
         for test in differing
     )
     unsure = "The data show no difference, but neither do they show that the arms are alike."

@@ -23,9 +23,9 @@ def dropout_finding(table: pd.DataFrame) -> list[Finding]:
         return []
     several = table["protocol"].nunique() > 1
     sentences = [
-        f"{f'Under the protocol {row.protocol}, in' if several else 'In'} the arm {row.arm_a}, "
+        f"{f'Under the protocol {row.protocol}, in' if several else 'In'} the {row.arm_a} arm, "
         f"{row.dropped_a:,} of {row.begun_a:,} dropped out, against {row.dropped_b:,} of "
-        f"{row.begun_b:,} in the arm {row.arm_b}, {p_is(row.p_holm, 'p' if len(table) == 1 else 'Holm-adjusted p')}."
+        f"{row.begun_b:,} in the {row.arm_b} arm, {p_is(row.p_holm, 'p' if len(table) == 1 else 'Holm-adjusted p')}."
         for row in pairs.head(MOST_IN_PROSE).itertuples()
     ]
     is_uneven = bool((pairs["p_holm"] < ALPHA).any())

@@ -70,7 +70,7 @@ def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
         who += " from tables that do not say whether they are people"
     arms = analyzed["protocol"].map(arm).value_counts().drop("", errors="ignore").sort_index()
     in_arms = (
-        f": {serial(f'{in_words(m)} in the arm {name}' for name, m in arms.items())}" if len(arms) > 1 else ""
+        f": {serial(f'{in_words(m)} in the {name} arm' for name, m in arms.items())}" if len(arms) > 1 else ""
     )
     sentences = [f"We analyzed {who}{in_arms}."]
     if (planned := _planned(batch, analyzed)) > len(analyzed):

@@ -159,6 +159,8 @@ def _add_table(document: Any, shown: FormattedTable) -> None:
         3 + min(40, max(*map(len, heading.split() or [""]), len(heading) // 2, *map(len, cells)))
         for heading, *cells in zip(shown.headings, *shown.rows, strict=True)
     ]
+    if 0.09 * sum(lengths) > _TABLE_INCHES:  # Long texts wrap, so that no number has to.
+        lengths = [min(length, 19) for length in lengths]
     table = document.add_table(0, len(lengths))
     table.autofit = False
     for column, length in zip(table.columns, lengths, strict=True):
