@@ -15,7 +15,7 @@ def print_sheets(study, *options):
 
 def records(study):
     return sorted(
-        map(Packet.read, (study.allocation / "sheets").glob("*.json")), key=lambda record: record.number
+        map(Packet.read, (study.allocation / "sheets").glob("[!.]*.json")), key=lambda record: record.number
     )
 
 
