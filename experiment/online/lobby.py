@@ -93,10 +93,7 @@ class Lobby:
                     notice = None if key in self._visits else self._admit(key, participant, hello)
         except (UserError, OSError) as error:
             self._tell(Message(f"A visitor was turned away. {messages.in_words(error)}", True))
-            notice = _notice(self.online.texts.busy) | {
-                "button": self.online.texts.again_button,
-                "action": "again",
-            }
+            notice = self._try_again(self.online.texts.busy)
         if notice:
             connection.end(notice)
             return None
@@ -129,7 +126,6 @@ class Lobby:
     def _admit(self, key: tuple[str, str], participant: str, hello: Hello) -> Notice | None:
         """Begin a session, or return the page that the visitor gets instead."""
         texts, (width, height) = self.online.texts, self.online.smallest_window
-        again = {"button": texts.again_button, "action": "again"}
         if not self._rehearsal:
             is_full = not self._allocator.open_slots(self._roster.attempts)
             if time.monotonic() - self._read_at > (_FRESH_WHEN_FULL_SECONDS if is_full else _FRESH_SECONDS):
@@ -139,9 +135,9 @@ class Lobby:
             if not self._allocator.open_slots(self._roster.attempts):
                 return _notice(texts.full)
         if len(self._running()) >= self.online.at_once or self._starts_left <= 0:
-            return _notice(texts.busy) | again
+            return self._try_again(texts.busy)
         if hello.device.window_width < width or hello.device.window_height < height:
-            return _notice(texts.too_small) | again
+            return self._try_again(texts.too_small)
         if not hello.start:
             return self._start_page()
         claim = None
@@ -193,8 +189,7 @@ class Lobby:
 
     def _debrief(self, attempt: Attempt) -> str:
         condition, arm = Quota.parse(attempt.slot.condition)
-        settings = self._study.settings
-        settings = settings.of_arm(arm if arm in settings.arms else "")
+        settings = self._study.settings.of_recorded_arm(arm)
         return fill(settings.debrief_for(condition), settings.placeholders())
 
     def _run(self, key: tuple[str, str], visit: _Visit, claim: Claim | None) -> None:
@@ -260,6 +255,9 @@ class Lobby:
             "url": fill(url, {"participant": quote(participant, safe="")}),
             "action": "link" if debrief or code else "leave",
         }
+
+    def _try_again(self, text: str) -> Notice:
+        return _notice(text) | {"button": self.online.texts.again_button, "action": "again"}
 
     def _start_page(self) -> Notice:
         return _notice(self.online.texts.start) | {

@@ -258,6 +258,10 @@ class Settings(Section):
         """The settings that an arm is run under; these themselves for no arm."""
         return self.model_validate_json(json.dumps(self.arm_data(arm))) if arm else self
 
+    def of_recorded_arm(self: _Settings, arm: str) -> _Settings:
+        """As `of_arm`, for an arm that a session names: these themselves if study.toml no longer has it."""
+        return self.of_arm(arm if arm in self.arms else "")
+
     @property
     def needs_precise_keyboard(self) -> bool:
         """Whether any arm does. A window that opens with it can serve every arm, so none is refused once drawn."""

@@ -60,7 +60,7 @@ def correct(study: Study, who: str, new_id: str | None, fields: Mapping[str, str
 def questions_of(study: Study, attempt: Attempt) -> Mapping[str, Question]:
     """The fields that a session can have: its arm's, or the study's if that arm is gone."""
     arm = Quota.parse(attempt.slot.condition).arm
-    return study.settings.of_arm(arm if arm in study.settings.arms else "").fields
+    return study.settings.of_recorded_arm(arm).fields
 
 
 def _find(study: Study, who: str) -> tuple[RosterState, Attempt]:
