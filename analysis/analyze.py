@@ -15,18 +15,19 @@ from analysis.results import Results
 from analysis.sample.analysis_plan import Choices
 from analysis.sample.corrected import corrections_table, how_many_corrected
 from analysis.sample.departures import departures, statement
-from analysis.sample.exclusions import BY_FLAG, attrition
+from analysis.sample.exclusions import BY_FLAG, attrition, fates
 from analysis.sample.sample import Sample
 from analysis.sample.series import GROUP, learner, series, with_arm_column, without_arms
 from analysis.writing.apparatus import apparatus, software
 from analysis.writing.outline import outline
-from analysis.writing.participants import CORRECTIONS_VIEW, attrition_view, how_many_people, participants
+from analysis.writing.participants import attrition_view, how_many_people, participants
 from analysis.writing.pooled import with_protocols_apart
 from analysis.writing.references import cited
 from analysis.writing.report import APPARATUS, PARTICIPANTS, Paragraph, Report
 from analysis.writing.sections import views_to_show
 from analysis.writing.wording import blank
 from analysis.zhu2009.importing.supplied import PAPER
+from experiment.roster.record import RULES
 from plumbing.english import capitalized, count, listed, printable
 from plumbing.errors import UserError
 from plumbing.progress import Progress, silent
@@ -55,16 +56,21 @@ def analyze(
     join_id: str | None = None,
     describe: Sequence[str] | None = None,
     pool_protocols: str | None = None,
+    keep: Sequence[str] | None = None,
+    missing: Sequence[str | float] | None = None,
 ) -> Results:
     """Analyze study folders, folders of logs, and tables. Nothing is written until `Results.write`.
 
-    delta, by, exclude_flags, covariates and describe follow the study's [analysis] plan, unless they are given here.
+    delta, by, exclude_flags, covariates, describe, keep and missing follow the study's [analysis] plan, unless they
+    are given here.
 
     delta: the probability with which a bound may fail; 0.05 if there is no plan.
     complexity: "paper", or a former complexity.csv, to supply R for the bounds.
     by: a participant field whose groups are compared; "" for none.
     exclude_flags: the quality flags that exclude a session.
-    join: a table with a row for each participant, whose columns are added as participant fields.
+    join: a table with a row for each participant, whose named columns are added as participant fields.
+    keep: further columns of that table, or of a table of answers, to carry along; * and ? are wildcards.
+    missing: the codes for a missing value in any field; [] says that there are none.
     join_id: the heading of its column of ids, if more than one column could hold them.
     pool_protocols: a reason to pool sessions from before and after a change of the study; "" keeps them apart.
     describe: the fields that the manuscript describes.
@@ -95,6 +101,8 @@ def analyze(
         join_id=join_id,
         pool_protocols=pool_protocols,
         describe=[describe] if isinstance(describe, str) else describe,
+        keep=[keep] if isinstance(keep, str) else keep,
+        missing=[missing] if isinstance(missing, str | int | float) else missing,
     )
     sample = registry.read_sample([Path(path) for path in paths], choices, column_map, paradigm, progress)
     batch = sample.batch
@@ -104,6 +112,8 @@ def analyze(
     if sample.is_pooled:
         report = with_protocols_apart(report, part.report(sample.unpooled()), sample)
     name = (batch.studies[0] if len(batch.studies) == 1 else Path(paths[0]).resolve()).name
+    if len(batch.studies) != 1 and any(participant in name for participant in batch.sessions["participant"]):
+        name = ""  # One person's file or folder is named for them.
     report = replace(_with_common_sections(report, sample, part.options), name=printable(name))
     inputs = [each for each in (choices.join, choices.complexity) if isinstance(each, Path)]
     return Results(batch.paradigm, batch.simulated, report, [*batch.files, *inputs])
@@ -133,7 +143,7 @@ def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str
         " ".join(about_the_plan),
         software(),
     ]
-    views = [*views_to_show(report), attrition_view(batch), *([CORRECTIONS_VIEW] if batch.book else [])]
+    views = [*views_to_show(report), attrition_view(batch)]
     report = replace(report, tables=tables, views=views, methods=methods)
     _, results, shown, plots = outline(report)
     texts = [*methods, *(text for section in results for text in section.paragraphs)]
@@ -191,12 +201,21 @@ def _cautions(batch: Batch) -> list[str]:
         cautions.append(
             f"The id or a field of {count(corrected, 'session')} was corrected. corrections.csv lists what."
         )
+    fate = fates(batch)
+    lost = [f"{(fate == rule).sum():,} {RULES[rule]}" for rule in RULES if (fate == rule).any()]
+    if lost:
+        cautions.append(f"Left out: {listed(lost)}. problems.csv says who.")
     by_flag = int(sessions["exclusion_reason"].str.startswith(BY_FLAG).sum())
-    excluded = {"the experimenter": int(sessions["excluded"].sum()) - by_flag, "quality flags": by_flag}
+    excluded = {"the experimenter": int((fate == "excluded").sum()) - by_flag, "quality flags": by_flag}
     if who := listed(f"{by} excluded {count(many, 'session')}" for by, many in excluded.items() if many):
         cautions.append(
             f"{capitalized(who)}. The findings and figures are without excluded sessions; the tables also give "
             "the results with them."
+        )
+    if batch.beyond_reach:
+        cautions.append(
+            f"The study of {count(batch.beyond_reach, 'log')} was not found, so its exclusions, corrections and "
+            "withdrawals are unknown. Give its folder too."
         )
     return cautions
 

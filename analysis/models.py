@@ -80,7 +80,9 @@ def _series(study: Study, people: PeopleRequest, features: FeatureTables, progre
     if features.sources and not people.paths:
         # The encoding is for the features then, and must not be reported as having no effect.
         column_map = replace(column_map, encoding=None)
-    choices = Choices(exclude_flags=people.exclude_flags, delta=Options().delta, by="", covariates=())
+    choices = Choices(
+        exclude_flags=people.exclude_flags, delta=Options().delta, by="", covariates=(), missing=()
+    )
     sample = registry.read_sample(
         people.paths or [study.path], choices, column_map, "zhu2009", progress, features.files
     )

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from analysis import registry
 from analysis.part import Part
-from analysis.reading.problems import NothingToScore
 from analysis.sample.registrations import Registration, checksum, read_registrations, record
 from analysis.writing.description import Description
 from analysis.writing.preregistration import fields_asked, preregistration_document
 from experiment.log import files
 from experiment.paradigms.settings import Settings
+from experiment.roster.roster import Roster
 from experiment.study import versions
 from experiment.study.folder import SETTINGS_FILE, Study
 from plumbing import ownership
@@ -41,7 +41,13 @@ def preregister(study: Study, basis: str = "", progress: Progress = silent) -> W
     own = part.preregistration(Description.planned(study, basis))
     stimuli = {condition: paradigm.stimuli(condition)[0] for condition in settings.conditions}
     text = printable(preregistration_document(study, own, stimuli.values()))
-    if earlier and _is_the_same_plan(earlier[-1], text, settings, stimuli, basis):
+    begun = _sessions_so_far(study)
+    # Until somebody has begun, a plan can still take in the rules that it was written without.
+    if (
+        earlier
+        and (begun or earlier[-1].has_the_rules)
+        and _is_the_same_plan(earlier[-1], text, settings, stimuli, basis)
+    ):
         if not (study.path / earlier[-1].document).exists():
             _write(study, earlier[-1])
         return Written(earlier[-1], is_new=False)
@@ -50,7 +56,7 @@ def preregister(study: Study, basis: str = "", progress: Progress = silent) -> W
         text,
         checksum(text),
         files.timestamp(),
-        _sessions_so_far(study),
+        begun,
         version("human-rademacher"),
         study.protocol(),
         stimuli,
@@ -68,9 +74,7 @@ def _is_the_same_plan(
     """Whether nothing has changed but, at most, how a later release words the plan."""
     if last.text == text:
         return True
-    has_that_basis = (
-        f"\n{basis or '[To be supplied: why this many, and who will be recruited]'}\n" in last.text
-    )
+    has_that_basis = (basis or "[To be supplied: why this many") in last.text
     is_unchanged = (
         versions.completed(last.settings) == settings.model_dump(mode="json") and last.stimuli == stimuli
     )
@@ -100,8 +104,4 @@ def _check(settings: Settings, part: Part) -> None:
 
 
 def _sessions_so_far(study: Study) -> int:
-    try:
-        batch = registry.read([study.logs("human")]) if study.logs("human").is_dir() else None
-    except NothingToScore:
-        return 0
-    return len(batch.sessions) + batch.withdrawn if batch and not batch.simulated else 0
+    return sum(record.began or record.state == "withdrawn" for record in Roster(study).read().everyone)

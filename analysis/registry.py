@@ -13,7 +13,7 @@ from analysis.reading.batch import Batch
 from analysis.reading.options import ColumnMap
 from analysis.sample.analysis_plan import Choices
 from analysis.sample.sample import Sample, sample_of
-from analysis.sample.sessions import read_batch
+from analysis.sample.sessions import Sessions, read_sessions
 from analysis.zhu2009.importing import tables
 from analysis.zhu2009.importing.answer_columns import check_column_map
 from plumbing.errors import UserError
@@ -24,7 +24,16 @@ PARTS = {
     "active": "analysis.active.part",
     "manifold": "analysis.manifold.part",
 }
-OF_EVERY_EXPERIMENT = ("delta", "join", "join_id", "describe", "pool_protocols", "keep")
+OF_EVERY_EXPERIMENT = (
+    "delta",
+    "join",
+    "join_id",
+    "describe",
+    "pool_protocols",
+    "keep",
+    "missing",
+    "use_unanswered",
+)
 """The Choices that need no support from a part."""
 
 
@@ -33,17 +42,22 @@ def get(paradigm: str) -> Part:
     return cast(Part, import_module(PARTS[paradigm]).PART)
 
 
-def read(
+def read(paths: Sequence[Path], column_map: ColumnMap | None = None) -> Batch:
+    """The sessions under these paths, with no analysis plan applied."""
+    return _sessions(paths, column_map).as_batch()
+
+
+def _sessions(
     paths: Sequence[Path],
     column_map: ColumnMap | None = None,
     paradigm: str | None = None,
     progress: Progress = silent,
     not_answers: Collection[Path] = (),
-) -> Batch:
+) -> Sessions:
     """The sessions under these paths: every experiment's logs, and the tables that the 2009 experiment also has."""
     column_map = column_map or ColumnMap()
     check_column_map(column_map)
-    return read_batch(paths, tables.read, column_map, paradigm, progress, not_answers)
+    return read_sessions(paths, tables.read, column_map, paradigm, progress, not_answers)
 
 
 def read_sample(
@@ -60,15 +74,13 @@ def read_sample(
     """
     if choices.join:
         not_answers = [*not_answers, choices.join]
-    batch = read(paths, column_map, paradigm, progress, not_answers)
-    part = get(batch.paradigm)
+    sessions = _sessions(paths, column_map, paradigm, progress, not_answers)
+    part = get(sessions.paradigm)
     for name, value in vars(choices).items():
         if value and name not in (*OF_EVERY_EXPERIMENT, *part.options):
             option = name.removesuffix("s").replace("_", "-")
-            raise UserError(f"--{option} does not apply to the {batch.paradigm} experiment. Leave it out.")
-    sample = sample_of(batch, part.scoring, choices)
+            raise UserError(f"--{option} does not apply to the {sessions.paradigm} experiment. Leave it out.")
+    sample = sample_of(sessions, part.scoring, choices, column_map.encoding if column_map else None)
     if sample.options.hypotheses and "hypotheses" not in part.options:
-        batch.problems.warning(
-            "options", f"[analysis.hypotheses] does not apply to the {batch.paradigm} experiment."
-        )
+        sample.batch.problems.warning("options", "[analysis.hypotheses] does not apply to this experiment.")
     return sample

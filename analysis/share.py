@@ -9,14 +9,14 @@ import pandas as pd
 
 from analysis import registry
 from analysis.export.dataset import check_request, export
-from analysis.export.people import fields_in
+from analysis.export.people import UNANSWERED, fields_in
 from analysis.reading.options import ColumnMap
 from analysis.sample.analysis_plan import Choices, Options
 from plumbing.progress import Progress, silent
 
 # The export holds the analysis plan and the sessions that it would exclude, so none of it is applied here.
 _NOTHING_APPLIED = Choices(
-    delta=Options().delta, by="", exclude_flags=(), covariates=(), describe=(), pool_protocols=""
+    delta=Options().delta, by="", exclude_flags=(), covariates=(), describe=(), missing=(), pool_protocols=""
 )
 
 
@@ -39,7 +39,7 @@ def export_dataset(
 ) -> Exported:
     """Write the dataset into a new folder and, if `key` is given, the file that links pseudonyms to ids."""
     check_request(out, key)
-    choices = replace(_NOTHING_APPLIED, keep=fields_in(include))
+    choices = replace(_NOTHING_APPLIED, keep=fields_in(include) or None, use_unanswered=UNANSWERED in include)
     sample = registry.read_sample(paths, choices, column_map, paradigm, progress)
     sessions = export(sample, out, include, key, progress)
     return Exported(sessions, sample.batch.simulated, sample.batch.problems.table())

@@ -2,14 +2,14 @@
 
 import io
 from collections.abc import Collection
-from importlib import import_module
 from pathlib import PurePosixPath
+
+from xopen import xopen
 
 from plumbing.english import some_of
 from plumbing.errors import UserError
 
 ZIP = b"PK\x03\x04"
-_MODULES = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 _TAR_MARK = slice(257, 262)
 _DAMAGED = "It is not a readable .xlsx workbook or compressed file. Download or save it again."
 
@@ -19,12 +19,10 @@ def unpacked(data: bytes, suffixes: Collection[str], limit: int, workbook_limit:
     try:
         if data.startswith(ZIP):
             data = _from_zip(data, suffixes, limit, workbook_limit)
-        elif module := next((name for mark, name in _MODULES.items() if data.startswith(mark)), None):
-            with import_module(module).open(io.BytesIO(data)) as stream:
+        else:
+            with xopen(io.BytesIO(data), "rb", threads=0) as stream:
                 data = stream.read(limit + 1)
             _require_within(len(data), limit)
-        else:
-            return data
         if data[_TAR_MARK] == b"ustar":
             raise UserError("It is an archive of several files. Unpack it.")
         return _from_zip(data, (), limit, workbook_limit) if data.startswith(ZIP) else data

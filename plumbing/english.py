@@ -1,8 +1,11 @@
 """Counts and lists as English sentences have them."""
 
+import re
 from collections.abc import Iterable
 
 MOST_LISTED = 20
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def count(how_many: int, one: str, many: str = "") -> str:
@@ -30,9 +33,8 @@ def capitalized(text: str) -> str:
 
 
 def printable(text: object) -> str:
-    """The text without lone surrogates, which file names and JSON can hold and no encoder will write."""
-    plain = str(text)
-    return plain if plain.isascii() else plain.encode("utf-8", "replace").decode("utf-8")
+    """The text without lone surrogates, which no encoder will write, and control characters, which steer a terminal."""
+    return _UNPRINTABLE.sub("?", str(text))
 
 
 def plural(how_many: int, one: str, many: str = "") -> str:

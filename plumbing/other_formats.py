@@ -1,5 +1,6 @@
 """Well-known files that are no tables to us, and how to get a table out of each."""
 
+import codecs
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +68,12 @@ _FORMATS = (
         (".parquet", ".feather", ".arrow"),
         (b"PAR1\x15", b"ARROW1\0"),
     ),
+    Format(
+        "JSON",
+        "Export the results as CSV from the program that ran them, or flatten them with pandas.json_normalize",
+        (".jsonl", ".ndjson"),
+        (b'{"', b'{ "', b"{\n", b"{\r", b"[{", b"[ {", b"[\n", b"[\r"),
+    ),
     Format("an HDF5 file", "Export the table in it as CSV", (".h5", ".hdf5"), (b"\x89HDF\r\n",)),
     Format("an SQLite database", "Export the table in it as CSV", (".sqlite",), (b"SQLite format 3\0",)),
     Format("an Apple Numbers file", "Export it from Numbers as CSV", (".numbers",)),
@@ -81,7 +88,8 @@ _FORMATS = (
 
 def refusal_by_content(data: bytes) -> str:
     """What to tell the user if the content begins as one of these formats does; else empty."""
-    return next((each.refusal for each in _FORMATS if data.startswith(each.signatures)), "")
+    opening = data[:100].removeprefix(codecs.BOM_UTF8).lstrip()
+    return next((each.refusal for each in _FORMATS if opening.startswith(each.signatures)), "")
 
 
 def refusal_by_name(path: Path) -> str:

@@ -4,7 +4,7 @@ import errno
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from plumbing.english import some_of
 from plumbing.errors import UserError
 
 RECORD = ".rademacher-files.json"
+
+_UNFINISHED = b"A command was stopped while it wrote here, so the files may be of two runs. Run it again.\r\n"
 
 
 class ForeignFiles(UserError):
@@ -60,26 +62,19 @@ def write_files(
     files: Mapping[str, bytes],
     job: str = "",
     stale: Iterable[str] = (),
-    adopted: Collection[str] = (),
 ) -> list[Path]:
     """Write `files` and delete the `stale` ones; return those of them that were kept, as they are not ours.
 
-    Names are relative to the folder, with / between their parts. `adopted` names files that the caller knows
-    to be ours, though they are older than the record. Raises ForeignFiles before anything is changed. If one
-    file cannot be written, the others are put back as they were.
+    Names are relative to the folder, with / between their parts. Raises ForeignFiles before anything is changed.
+    If one file cannot be written, the others are put back as they were. A kill among several files leaves
+    one more, which says so.
     """
     entries = _read(folder)
     new = {name: _checksum(data) for name, data in files.items()}
     found = [name for name in dict.fromkeys((*files, *stale)) if os.path.lexists(folder / name)]
-    old = {
-        name: _content(folder / name) for name in found if name in files or name in entries or name in adopted
-    }
+    old = {name: _content(folder / name) for name in found if name in files or name in entries}
     present = {name: _checksum(data) for name, data in old.items()}
-    ours = {
-        name
-        for name in present
-        if (present[name] in entries[name]["sha256"] if name in entries else name in adopted)
-    }
+    ours = {name for name in present if name in entries and present[name] in entries[name]["sha256"]}
     if foreign := [
         folder / name for name in files if name in present.keys() - ours and present[name] != new[name]
     ]:
@@ -97,23 +92,30 @@ def write_files(
         | {name: {"job": job, "sha256": [new[name], present.get(name) or new[name]]} for name in changing},
     )
     gone = [name for name in found if name in ours and name not in files]
-    _change_all(folder, dict.fromkeys(gone) | {name: files[name] for name in changing}, old)
+    steps = [*((name, None) for name in gone), *((name, files[name]) for name in changing)]
+    if len(files) > 1:
+        mark = f"UNFINISHED-{job or 'files'}.txt"
+        old[mark] = _UNFINISHED if (folder / mark).exists() else None
+        steps = [(mark, _UNFINISHED), *steps, (mark, None)]
+    _change_all(folder, steps, old)
     rest = {name: entry for name, entry in entries.items() if name not in gone and name not in files}
     _write(folder, rest | {name: {"job": job, "sha256": [new[name]]} for name in files})
     return [folder / name for name in found if name not in ours and name not in files]
 
 
-def _change_all(folder: Path, new: Mapping[str, bytes | None], old: Mapping[str, bytes | None]) -> None:
+def _change_all(
+    folder: Path, steps: Iterable[tuple[str, bytes | None]], old: Mapping[str, bytes | None]
+) -> None:
     """Give all the files their new content, or leave all with their old. None stands for no file."""
     done: list[str] = []
     try:
-        for name, data in new.items():
+        for name, data in steps:
             with _may_be_in_use(folder / name, "replaced"):
                 _change(folder / name, data)
             done.append(name)
     except (OSError, FileInUse) as error:
         left = []
-        for name in done:
+        for name in reversed(dict.fromkeys(done)):
             try:
                 _change(folder / name, old.get(name))
             except OSError:
@@ -128,7 +130,7 @@ def _change_all(folder: Path, new: Mapping[str, bytes | None], old: Mapping[str,
 
 def _change(path: Path, data: bytes | None) -> None:
     if data is None:
-        path.unlink()
+        path.unlink(missing_ok=True)
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
         atomic.replace(path, data, sync=False)

@@ -27,11 +27,9 @@ TABLE_SUFFIXES = (*_PLAIN_SUFFIXES, ".gz", ".bz2", ".xz")
 
 Rows = list[list[str]]
 
-# A cell may well hold any of the others, but hardly a tab.
-_SEPARATOR_WEIGHTS = {"\t": 2, ";": 1, ",": 1, "|": 1}
+_SEPARATORS = "\t;,|"
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?")
-_NUMBERS_ALONE = re.compile(r"[-+0-9eE,;|\s]*")
 _LAST_LINE = "end-of-table"
 
 
@@ -147,21 +145,13 @@ def from_text(cell: str) -> str:
 
 
 def _separator(text: str) -> str:
-    """The separator under which CleverCSV finds the opening rows most alike."""
-    lines = (line for line in io.StringIO(text[:100_000], newline=None) if line.strip())
-    opening = "".join(islice(lines, 200))
-    present = [mark for mark in _SEPARATOR_WEIGHTS if mark in opening]
-    if len(present) < 2:
-        return "".join(present) or "\t"
-    if len(present) == 2 and "," in present and _NUMBERS_ALONE.fullmatch(opening):
-        return next(mark for mark in present if mark != ",")  # The commas can only be decimal ones.
-    from clevercsv.detect_pattern import pattern_score  # Slow to import.
-    from clevercsv.dialect import SimpleDialect
+    """The separator that CleverCSV finds in the opening rows. A table of one column gets a tab."""
+    from clevercsv import Detector  # Slow to import.
 
-    return max(
-        present,
-        key=lambda mark: _SEPARATOR_WEIGHTS[mark] * pattern_score(opening, SimpleDialect(mark, '"', "")),
-    )
+    lines = (line for line in io.StringIO(text[:100_000], newline=None) if line.strip())
+    # No spreadsheet quotes with apostrophes, and Builder's ['j'] would leave that in doubt.
+    dialect = Detector().detect("".join(islice(lines, 200)).replace("'", ""), delimiters=list(_SEPARATORS))
+    return (dialect.delimiter or "\t") if dialect else ","
 
 
 def _delimited(text: str, separator: str | None) -> tuple[Rows, str]:

@@ -44,7 +44,10 @@ Ignore = Annotated[
     typer.Option(metavar="COLUMN", help="A table's column that has one of our names and another meaning."),
 ]
 RtUnit = Annotated[
-    str | None, typer.Option(metavar="s|ms", help="The unit of a table's response times. By default s.")
+    str | None,
+    typer.Option(
+        metavar="s|ms", help="The unit of a table's response times, unless they are plainly seconds."
+    ),
 ]
 Encoding = Annotated[
     str | None,

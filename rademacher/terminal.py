@@ -15,12 +15,18 @@ def _console(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
+def _text(text: object) -> Text:
+    from plumbing.english import printable
+
+    return Text(printable(text))
+
+
 def say(message: str) -> None:
-    _console().print(message, soft_wrap=True)
+    _console().print(_text(message), soft_wrap=True)
 
 
 def warn(message: str) -> None:
-    _console(stderr=True).print(message, style="yellow", soft_wrap=True)
+    _console(stderr=True).print(_text(message), style="yellow", soft_wrap=True)
 
 
 def tell(*messages: tuple[str, bool]) -> None:
@@ -42,12 +48,12 @@ def table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -
     # Give up the padding before breaking words in a narrow terminal.
     roomy = sum(widths) + 3 * len(widths) < console.width
     shown = Table(
-        title=Text(title), title_justify="left", min_width=min(len(title), 78), padding=(0, int(roomy))
+        title=_text(title), title_justify="left", min_width=min(len(title), 78), padding=(0, int(roomy))
     )
     for name, width in zip(header, widths, strict=True):
-        shown.add_column(Text(name), overflow="fold", min_width=min(width, 20))
+        shown.add_column(_text(name), overflow="fold", min_width=min(width, 20))
     for row in cells:
-        shown.add_row(*map(Text, row))
+        shown.add_row(*map(_text, row))
     console.print(shown, crop=False)
 
 

@@ -35,7 +35,7 @@ class DomainSpec(BaseModel):
         default="", description="A workbook's sheet. Empty reads every sheet that has the same headings."
     )
     encoding: str = Field(
-        default="", description='A text table\'s encoding, such as "windows-1250". Empty detects it.'
+        default="", description='A text table\'s encoding, such as "windows-1250". Empty is for UTF-8.'
     )
     item_column: str = Field(
         default="", description="The column of words or of image file names. Empty finds it by its heading."

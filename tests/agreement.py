@@ -3,10 +3,17 @@
 import csv
 import re
 import tempfile
+from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from analysis.analyze import analyze
 from analysis.reading.problems import NothingToScore
+from analysis.registry import read_sample
+from analysis.sample.analysis_plan import Choices
+from analysis.sample.exclusions import attrition
+from experiment.roster.record import RULES
+from experiment.session.status import study_status
 from tests.lab import rademacher
 
 
@@ -40,3 +47,29 @@ def counted(study):
     people = by_status(study)
     assert people == by_analyze(study.path)
     return people
+
+
+def same_story(study):
+    """`status`, `payments`, attrition and `analyze` must agree on how many met each fate, and on who."""
+    status = study_status(study)
+    states = {each.session: each.state for each in status.sessions}
+    with tempfile.TemporaryDirectory() as folder:
+        if not rademacher("payments", study.path, "--out", out := Path(folder, "pay.csv")).status:
+            with out.open(encoding="utf-8-sig", newline="") as file:
+                paid = [row for row in csv.DictReader(file) if row["state"] != "withdrawn"]
+            assert [row["state"] for row in paid] == [states[row["session"]] for row in paid]
+            assert {session for session, state in states.items() if state == "done"} <= {
+                row["session"] for row in paid
+            }
+    with suppress(NothingToScore):
+        sample = read_sample([study.path], Choices())
+        fates, counts = attrition(sample.batch).sum(numeric_only=True), Counter(states.values())
+        assert fates.analyzed == counts["done"] + counts["partial"]
+        assert (fates.incomplete, fates.excluded, fates.declined) == (
+            counts["stopped"],
+            counts["excluded"],
+            counts["declined"],
+        )
+        assert sum(fates.get(rule.replace(" ", "_"), 0) for rule in RULES) == counts["left out"]
+        analyzed = set(sample.counted.session) if len(sample.scores) else set()
+        assert analyzed == {session for session, state in states.items() if state in ("done", "partial")}

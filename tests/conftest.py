@@ -51,6 +51,13 @@ def keep_off_the_real_desktop_and_home(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
+def on_a_machine_that_remembers_nobody(keep_off_the_real_desktop_and_home):
+    """Copies of one frozen study share their sessions, and a withdrawal would hold for every later test."""
+    for name in ("refusals", "studies"):
+        shutil.rmtree(os.path.join(os.environ["RADEMACHER_HOME"], name), ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
 def no_display(monkeypatch):
     """No window opens in a test's own process. Windows and macOS always have a display that could show one."""
 

@@ -15,7 +15,10 @@ from experiment.roster.roster import Roster
 from experiment.study import config, versions
 from experiment.study.folder import Study
 from stimuli.store import frozen
-from tests.lab import rademacher, record, sit
+from tests.agreement import counted
+from tests.browser import served
+from tests.experiment.online.test_server import told
+from tests.lab import edit, rademacher, record, sit
 
 FROZEN = Path(__file__).parent / "frozen" / "format1"
 PARADIGMS = ("zhu2009", "active", "manifold")
@@ -82,8 +85,14 @@ def test_released_defaults_never_change():
 WITH_ARMS = FROZEN.with_name("format1-arms")
 
 
-def test_a_study_with_arms_and_blocks_gives_the_tables_that_it_gave():
-    results = analyze(WITH_ARMS / "study")
+def using_the_unanswered(tmp_path):
+    """Two of its people never answered the question after the debrief, and release 1.1 analyzed them."""
+    study = Study.open(shutil.copytree(WITH_ARMS / "study", tmp_path / "study"))
+    return edit(study, "[consent]", '[consent]\nunanswered = "use"')
+
+
+def test_a_study_with_arms_and_blocks_gives_the_tables_that_it_gave(tmp_path):
+    results = analyze(using_the_unanswered(tmp_path).path)
     for path in sorted((WITH_ARMS / "expected").iterdir()):
         then = pd.read_csv(path).drop(columns="file", errors="ignore")
         now = pd.read_csv(io.StringIO(results[path.stem].to_csv(index=False)))[list(then)]
@@ -95,7 +104,7 @@ def test_a_study_with_arms_and_blocks_gives_the_tables_that_it_gave():
 def test_a_study_with_arms_and_blocks_keeps_its_protocol_and_can_go_on(tmp_path):
     study = Study.open(shutil.copytree(WITH_ARMS / "study", tmp_path / "study"))
     states = Counter(attempt.state for attempt in Roster(study).attempts())
-    assert states == {"done": 7, "partial": 1, "excluded": 1, "withdrawn": 2}
+    assert states == {"done": 6, "left out": 2, "excluded": 1, "withdrawn": 2}
     assert versions.notice(study, study.paradigm()) == ""
     assert "The plan is unchanged" in rademacher("preregister", study.path).output
     protocols = set(pd.read_csv(WITH_ARMS / "expected" / "sessions.csv").protocol)
@@ -105,3 +114,48 @@ def test_a_study_with_arms_and_blocks_keeps_its_protocol_and_can_go_on(tmp_path)
 def test_an_export_of_release_1_1_gives_the_estimates_of_its_study():
     then = pd.read_csv(WITH_ARMS / "expected" / "complexity.csv")
     assert list(analyze(WITH_ARMS / "export").complexity.complexity) == pytest.approx(list(then.complexity))
+
+
+PAID = FROZEN.with_name("format1-paid")
+
+
+def test_a_paid_study_of_lab_and_browser_opens_whole_under_the_new_defaults(tmp_path):
+    study = Study.open(shutil.copytree(PAID / "study", tmp_path / "study"))
+    results, then = (
+        analyze(study.path),
+        pd.read_csv(PAID / "expected" / "sessions.csv").set_index("participant"),
+    )
+    now = results.sessions.set_index("participant")
+    assert dict(now.exclusion_reason[now.excluded]) == {
+        "scripted-4": "fire alarm",
+        "scripted-aids": "admitted aids",
+        "scripted-short": "short study time",
+    }
+    assert dict(now.fit) == dict(then.fit.drop("scripted-silent")) and now.field_age["scripted-2"] == "52"
+    (departure,) = results.departures.query("topic == 'exclusion rules'").reason
+    assert "left out 3 sessions: 1 never answered" in departure and "protocol" not in set(
+        results.departures.topic
+    )
+    assert counted(study) == ["scripted-1", "scripted-2", "scripted-3", "scripted-web-1", "scripted-web-2"]
+    assert list(analyze(PAID / "export").complexity.m) == list(results.complexity.m)
+
+    assert rademacher("payments", study.path, "--out", tmp_path / "pay.csv").status == 0
+    was, owed = (
+        pd.read_csv(path).set_index("session")
+        for path in (PAID / "expected/payments.csv", tmp_path / "pay.csv")
+    )
+    assert dict(owed.total) == dict(was.total.mask(was.participant == "scripted-left", 0))
+
+
+def test_a_paid_study_goes_on_as_one_series_in_the_lab_and_in_a_browser(tmp_path):
+    study = Study.open(shutil.copytree(PAID / "study", tmp_path / "study"))
+    assert versions.notice(study, study.paradigm()) == ""
+    assert "The plan is unchanged" in rademacher("preregister", study.path).output
+    assert "withdrew" in rademacher("run", study.path, "--participant", "7").output
+    sit(study, "scripted-6")
+    with served(study) as server:
+        assert "already taken part" in told(server.link(), 20, query="?PROLIFIC_PID=scripted-no")["text"]
+        told(server.link(), 21, query="?PROLIFIC_PID=scripted-web-3")
+    sessions = analyze(study.path).sessions
+    assert {"scripted-6", "scripted-web-3"} <= set(sessions.participant[~sessions.excluded])
+    assert set(sessions.protocol) == set(pd.read_csv(PAID / "expected" / "sessions.csv").protocol)

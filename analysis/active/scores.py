@@ -36,7 +36,7 @@ def _wrong_counts(batch: Batch, guesses: pd.DataFrame) -> dict[str, str]:
     planned = batch.events.groupby("session")["guesses"].first()
     reasons = {}
     for session, condition in batch.sessions["condition"].items():
-        has, due = found.get(session, 0), planned[session]
+        has, due = found.get(session, 0), planned.get(session)
         if condition not in CONDITIONS:
             reasons[session] = f"the condition {condition!r} is not {listed(CONDITIONS, 'or')}. Correct it."
         elif pd.isna(due):

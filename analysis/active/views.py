@@ -69,15 +69,15 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
         View(
             "sessions",
             "Each Participant's Scores and Interview",
-            {"participant": "Participant", "condition": "Condition", "mean_error": "Mean error"}
+            {"condition": "Condition", "mean_error": "Mean error"}
             | {
                 "unmoved_share": "Unmoved",
                 "guess_rt_median": "Median guess (s)",
-                "exclusion_reason": "Excluded because",
+                "excluded": "Left out",
             }
             | {"interview_knew_study": "Knew the study", "interview_strategy": "Their strategy"},
             "Unmoved is the share of guesses left at the starting egg.",
-            rows=tables["sessions"].sort_values("condition", kind="stable"),
+            in_manuscript=False,
             digits=3,
         ),
     ]

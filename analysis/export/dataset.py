@@ -49,7 +49,12 @@ def export(
 ) -> int:
     """Write the dataset, and return how many sessions it holds."""
     batch = sample.batch
-    people = participants(batch, include, fields_named(sample.plans, Choices()))
+    if batch.without_their_study:
+        raise UserError(
+            f"The study of {count(batch.without_their_study, 'log')} is not among the paths, and only it can tell who "
+            "has withdrawn since. Give the study's folder."
+        )
+    people = participants(batch, include, fields_named(sample.plans, Choices(keep=())))
     if people.empty:
         raise UserError(
             "There is nothing to share: everybody declined, or has no answer on record to whether their data may be "

@@ -9,13 +9,13 @@ import pandas as pd
 from analysis.reading.batch import Batch
 from analysis.reading.exports import ORIGIN, SHARED_ID
 from analysis.reading.sidecar import BEFORE, OTHER
-from analysis.sample.fields import FIELD, answered
-from analysis.sample.private import is_private
+from analysis.sample.fields import FIELD, Named, answered
 from analysis.sample.series import GROUP
 from experiment.log import data_use
-from experiment.log.columns import ARM, COMMON, NEVER_BEGAN
+from experiment.log.columns import ARM, COMMON
 from experiment.log.protocol import Protocol
-from experiment.roster.marks import export_key
+from experiment.roster.identity import export_key
+from experiment.roster.record import RULES
 from plumbing.english import some_of
 from plumbing.errors import UserError, suggest
 from plumbing.headers import heading
@@ -37,7 +37,7 @@ _LAPSES = {
 """What a session's .json records that raises a quality flag."""
 _MEANINGS = {column.name: column.meaning for column in (*COMMON, *ARM)} | {
     "status": "finished, stopped, or no end if the log was cut short; n/a for a typed table",
-    "exclusion": "Not n/a if the experimenter excluded the session",
+    "exclusion": "Not n/a if the session does not count: excluded by the experimenter, or the rule that leaves it out",
     ORIGIN: "A hash of the random session id, by which the lab can find a session that is withdrawn later",
     SHARED_ID: "yes if another session had the same participant id",
     **_LAPSES,
@@ -49,7 +49,7 @@ _MEANINGS = {column.name: column.meaning for column in (*COMMON, *ARM)} | {
 _FROM_SIDECAR = {"dates": ("started", "ended"), "machines": ("machine", "station")}
 
 
-def participants(batch: Batch, include: Collection[str], planned: Collection[str]) -> pd.DataFrame:
+def participants(batch: Batch, include: Collection[str], planned: Named) -> pd.DataFrame:
     """One row a session, indexed by its real id. The numbers follow a hash, so not the ids or the order of testing.
 
     `planned` are the fields that the analysis plan names.
@@ -64,7 +64,9 @@ def participants(batch: Batch, include: Collection[str], planned: Collection[str
     width = max(3, len(str(len(table))))
     table.insert(0, "participant_id", [f"sub-{number:0{width}}" for number in range(1, len(table) + 1)])
     reasons = sessions["exclusion_reason"]
-    table["exclusion"] = reasons if "text" in include else reasons.where(reasons == "", "excluded")
+    table["exclusion"] = (
+        reasons if "text" in include else reasons.where(reasons.isin(["", *RULES]), "excluded")
+    )
     table[ORIGIN] = [export_key(session) for session in table.index]
     if sessions[SHARED_ID].any():
         table[SHARED_ID] = np.where(sessions[SHARED_ID], "yes", "")
@@ -91,11 +93,9 @@ def fields_in(include: Iterable[str]) -> list[str]:
 
 
 def _who_agreed(batch: Batch, include: Collection[str]) -> pd.DataFrame:
-    sessions = batch.sessions[~batch.sessions["status"].isin(NEVER_BEGAN)]
-    unanswered = [
-        session for session in sessions.index if batch.sidecars[session].data_use == data_use.UNANSWERED
-    ]
-    if unanswered and UNANSWERED not in include:
+    sessions = batch.sessions[batch.sessions.index.isin(batch.events["session"].unique())]
+    unanswered = sessions.index[sessions["data_use"] == data_use.UNANSWERED]
+    if len(unanswered) and UNANSWERED not in include:
         batch.problems.left_out(
             "options",
             f"Not exported, with no answer on record to whether their data may be used: "
@@ -105,8 +105,8 @@ def _who_agreed(batch: Batch, include: Collection[str]) -> pd.DataFrame:
     return sessions
 
 
-def _fields_to_share(batch: Batch, include: Collection[str], planned: Collection[str]) -> set[str]:
-    """The columns of the fields that are named and, with `fields`, of the study's own that tell of nobody's identity."""
+def _fields_to_share(batch: Batch, include: Collection[str], planned: Named) -> set[str]:
+    """The columns of the fields that are named and, with `fields`, of the study's own choices and numbers."""
     columns = {name: column for name, column in answered(batch.sessions).items() if column.startswith(FIELD)}
     named = fields_in(include)
     for name in named:
@@ -116,15 +116,12 @@ def _fields_to_share(batch: Batch, include: Collection[str], planned: Collection
             )
     if "fields" in include:
         named += [
-            name
-            for name, column in columns.items()
-            if not is_private(name, batch.sessions[column].unique())
-            and (name in planned or batch.field_kinds.get(name) in (BEFORE, OTHER))
+            name for name in columns if name in planned or batch.field_kinds.get(name) in (BEFORE, OTHER)
         ]
         if others := [name for name in columns if name not in named]:
             batch.problems.warning(
                 "options",
-                f"Not shared, as they are a table's columns or may identify people: {some_of(others)}. "
+                f"Not shared, as they are typed freely or are a table's columns: {some_of(others)}. "
                 f"Share each by its name, as in --include {others[0]}.",
             )
     return {columns[name] for name in named}

@@ -87,16 +87,16 @@ _VIEWS = (
         "attribution",
         "Participants",
         {
-            "participant": "Participant",
             "condition": "Condition",
             "model": "Best model",
             "accuracy": "Accuracy",
             "leaps": "Leaps",
             "moves": "Moves",
-            "exclusion_reason": "Excluded",
+            "excluded": "Left out",
             "interview_rule": "Their own words",
         },
         "Models joined by = are tied. For other, the accuracy is that of the best model, which is under 0.75.",
+        in_manuscript=False,
     ),
 )
 

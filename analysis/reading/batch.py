@@ -1,7 +1,7 @@
 """A batch, read: the sessions of one paradigm, each once, and all their events."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,12 +11,13 @@ import pandas as pd
 import pyarrow as pa
 
 from analysis.reading.discover import FoundFiles
-from analysis.reading.exports import SHARED_ID, export_folder
+from analysis.reading.exports import SHARED_ID
 from analysis.reading.problems import NothingToScore, Problems
 from analysis.reading.session_data import NO_END, SessionData
-from analysis.reading.sidecar import ASSISTANTS_TEXT, BEFORE, OTHER, Sidecar
-from experiment.log.columns import DECLINED, NEVER_BEGAN, SCREENED_OUT
+from analysis.reading.sidecar import BEFORE, FREE_TEXT, OTHER, Sidecar
 from experiment.roster.corrections import NOTE
+from experiment.roster.identity import canonical
+from experiment.roster.record import CHANGED, RULES, UNANSWERED, UNCLEAR
 from plumbing.english import printable
 from plumbing.headers import heading
 
@@ -26,6 +27,17 @@ BOOK_COLUMNS = ("started", "minutes", "notes")
 _ENDINGS = {
     "stopped": " The session was stopped.",
     NO_END: " The log has no end row: it was cut short, or copied while it ran.",
+}
+_NOT_YET = {
+    "declined": "declined to take part",
+    "screened out": "was not eligible",
+    "not begun": "never got past the consent",
+    "running": "is still in their session",
+}
+_CURES = {
+    UNCLEAR: " Only yes, in English, counts as one. If they want their data erased, withdraw them.",
+    UNANSWERED: " If they agree, record that with `rademacher correct STUDY ID --field data_use=yes`.",
+    CHANGED: " Restore the original log.",
 }
 
 
@@ -38,22 +50,22 @@ class Batch:
     """One row a session, indexed by its id. Text columns, "" where there is nothing: paradigm, participant,
     session, source, medium, condition, stimulus_set, protocol, file, exclusion_reason, stimuli_note, started,
     notes, status (one of STATUSES, "no end" for a killed session, "" for a typed table),
-    `field_NAME` and `interview_NAME`. Booleans: excluded, shared_id. And `minutes`, where a log has its end."""
+    state, reason and data_use
+    (as its record has them), `field_NAME` and `interview_NAME`. Booleans: began, shared_id, and excluded, for a
+    session that is only for the sensitivity checks. And `minutes`, where a log has its end."""
     events: pd.DataFrame
     """Every row of those sessions, in order: session, row (its number in the file), and the log's columns
     that are not in `sessions`. An empty cell is "" in a text column and NaN in a numeric one."""
     problems: Problems
     files: list[Path]
     """Every table that was opened, used or not. None may be written over."""
-    withdrawals: Mapping[str, str]
-    """The sessions of those who withdrew or said no, each with its participant's `id_key` where that is known."""
     sidecars: dict[str, Sidecar]
     studies: list[Path] = field(default_factory=list)
     """The study folders that the paths are in, or that lie under them."""
     exports: list[Path] = field(default_factory=list)
     """The BIDS exports that some of the sessions were read from."""
     left_out: set[str] = field(default_factory=set)
-    """The sessions that could not be scored. They stay in `sessions` and `events`."""
+    """The sessions that may not be used or cannot be scored. They stay in `sessions`."""
     described: Sequence[str] = ()
     """The fields, as `heading` writes them, that the results may describe."""
     labels: dict[str, str] = field(default_factory=dict)
@@ -62,19 +74,23 @@ class Batch:
     """How many people the design has now, if the sessions are of one study that opens."""
     book: dict[str, list[dict[str, str]]] = field(default_factory=dict)
     """The notes and corrections of each session that has any."""
-
-    @property
-    def withdrawn(self) -> int:
-        return len(self.withdrawals)
+    withdrawn: int = 0
+    """How many more sessions there were, of people who withdrew or said no."""
+    without_their_study: int = 0
+    """How many people's logs were read without their study among the paths."""
+    beyond_reach: int = 0
+    """How many of those have a study that this machine could not find, either."""
 
     @cached_property
     def field_kinds(self) -> dict[str, str]:
         """The kind of each field that a study asked for. If sessions differ, it counts as the more private."""
         kinds: dict[str, str] = {}
-        order = [BEFORE, OTHER, ASSISTANTS_TEXT]
+        order = [BEFORE, OTHER, FREE_TEXT]
         for sidecar in self.sidecars.values():
             for name, kind in sidecar.field_kinds.items():
-                kinds[name] = max(kind, kinds.get(name, kind), key=order.index) if kind in order else OTHER
+                kinds[name] = (
+                    max(kind, kinds.get(name, kind), key=order.index) if kind in order else FREE_TEXT
+                )
         return kinds
 
     @property
@@ -111,33 +127,30 @@ class Batch:
 
     def leave_out(self, session: str, reason: str) -> None:
         """Report that a session cannot be scored. `reason` follows "Participant X: "."""
-        who = self.sessions.loc[session]
-        self.left_out.add(session)
-        report = (
-            self.problems.note if who["excluded"] or who["status"] in NEVER_BEGAN else self.problems.left_out
-        )
-        reason += _ENDINGS.get(who["status"], "")
-        reason = {DECLINED: "declined to take part.", SCREENED_OUT: "was not eligible."}.get(
-            who["status"], reason
-        )
-        report(who["file"], f"Participant {who['participant']}: {reason}")
+        if session not in self.left_out:
+            self.left_out.add(session)
+            who = self.sessions.loc[session]
+            report = self.problems.note if who["state"] == "excluded" else self.problems.left_out
+            report(
+                who["file"], f"Participant {who['participant']}: {reason}{_ENDINGS.get(who['status'], '')}"
+            )
 
 
-def batch_of(
-    entries: list[SessionData], found: FoundFiles, problems: Problems, withdrawn: Mapping[str, str]
-) -> Batch:
+def batch_of(entries: list[SessionData], found: FoundFiles, problems: Problems) -> Batch:
     """The batch of these sessions, which are of one experiment and each there once. It empties `entries`."""
     entries.sort(key=lambda entry: (_natural(entry.identity["participant"]), entry.identity["session"]))
     for entry in entries:
-        for warning in entry.warnings:
-            problems.warning(entry.file, warning)
+        _report(entry, problems)
+        if not entry.record.is_usable:
+            entry.events, entry.fields, entry.book = entry.events.slice(0, 0), {}, []
+            entry.sidecar = replace(entry.sidecar, interview={})
+    unusable = {entry.identity["session"] for entry in entries if not entry.record.is_usable}
     sessions = _sessions(entries)
-    sessions[SHARED_ID] = _shared_ids(sessions, problems) | np.array(
+    sessions[SHARED_ID] = _shared_ids(sessions) | np.array(
         [SHARED_ID in entry.sidecar.texts for entry in entries]
     )
     paradigm = entries[0].identity["paradigm"]
     sidecars = {entry.identity["session"]: entry.sidecar for entry in entries}
-    exports = sorted({export_folder(entry.file) for entry in entries if entry.is_exported})
     book = {entry.identity["session"]: entry.book for entry in entries if entry.book}
     events = _events(entries)
     ends = events.loc[events["phase"] == "end", ["session", "onset"]].drop_duplicates("session")
@@ -149,11 +162,23 @@ def batch_of(
         book=book,
         problems=problems,
         files=found.tables,
-        withdrawals=withdrawn,
         sidecars=sidecars,
         studies=sorted(found.studies),
-        exports=exports,
+        left_out=unusable,
     )
+
+
+def _report(entry: SessionData, problems: Problems) -> None:
+    """List a session's warnings, and why it does not count where its record tells."""
+    record, who = entry.record, f"Participant {entry.identity['participant']}"
+    if record.state in _NOT_YET:
+        problems.note(entry.file, f"{who} {_NOT_YET[record.state]}.")
+    elif record.reason and (record.state == "left out" or not record.is_usable):
+        # Where a rule has done its work, nothing is left for the lab to put right.
+        report = problems.left_out if record.reason in _CURES else problems.note
+        report(entry.file, f"{who} is left out: they {RULES[record.reason]}.{_CURES.get(record.reason, '')}")
+    for warning in entry.warnings if record.is_usable else ():
+        problems.warning(entry.file, warning)
 
 
 def _natural(participant: str) -> tuple[str, int, str]:
@@ -168,8 +193,12 @@ def _sessions(entries: list[SessionData]) -> pd.DataFrame:
             **entry.identity,
             "file": printable(entry.file),
             "status": entry.status,
-            "excluded": bool(entry.exclusion),
-            "exclusion_reason": entry.exclusion,
+            "state": entry.record.state,
+            "reason": entry.record.reason,
+            "data_use": entry.record.data_use,
+            "began": entry.record.began,
+            "excluded": not entry.record.counts,
+            "exclusion_reason": entry.record.exclusion or entry.record.reason,
             "started": entry.sidecar.texts.get("started", ""),
             "notes": " | ".join(each["now"] for each in entry.book if each["kind"] == NOTE),
             "stimuli_note": entry.sidecar.texts.get("stimuli_note", ""),
@@ -181,25 +210,12 @@ def _sessions(entries: list[SessionData]) -> pd.DataFrame:
     return pd.DataFrame(rows, index=[entry.identity["session"] for entry in entries]).fillna("")
 
 
-def _shared_ids(sessions: pd.DataFrame, problems: Problems) -> pd.Series:
-    """Whether each session's id is another's too. A pilot's follows from its seed, so only people's count."""
-    counted = sessions[
-        ~sessions["excluded"] & ~sessions["status"].isin(NEVER_BEGAN) & (sessions["source"] != "simulated")
-    ]
-    ids = counted["participant"].str.casefold()
-    files: dict[str, list[str]] = {}
-    shared = counted.assign(id=ids)[ids.duplicated(keep=False)]
-    for row in shared.itertuples():
-        files.setdefault(row.id, []).append(row.file)
-    for row in shared.itertuples():
-        others = files[row.id]
-        problems.warning(
-            row.file,
-            f"The id {row.participant} has {len(others)} different sessions (see also "
-            f"{others[1] if others[0] == row.file else others[0]}). Each counts as a person: if one person "
-            "came twice, exclude or remove the later session.",
-        )
-    return pd.Series(sessions.index.isin(shared.index), index=sessions.index)
+def _shared_ids(sessions: pd.DataFrame) -> pd.Series:
+    """Whether each session's id is also that of a session which counts in another study."""
+    counted = sessions[~sessions["excluded"] & (sessions["source"] != "simulated")]
+    return (
+        counted["participant"].map(canonical).duplicated(keep=False).reindex(sessions.index, fill_value=False)
+    )
 
 
 def _events(entries: list[SessionData]) -> pd.DataFrame:

@@ -7,8 +7,10 @@ from dataclasses import replace
 
 from analysis.reading.session_data import SessionData, events_of
 from analysis.reading.where import value_key
-from experiment.log.columns import Value
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE, Value
 from experiment.log.protocol import with_arm
+from experiment.roster.identity import canonical
 
 _MOST_PLACES = 20
 """More values than this name blocks across the whole study, and not places in a session."""
@@ -33,8 +35,8 @@ def _by_person(blocks: Sequence[SessionData]) -> Iterator[list[SessionData]]:
     """Each person's blocks. They may lie in several files, unless two of those have the same block."""
     people = defaultdict(list)
     for each in blocks:
-        who = (each.identity[name] for name in ("participant", "session", "source", "medium", "protocol"))
-        people[tuple(who)].append(each)
+        about = (each.identity[name] for name in ("session", "source", "medium", "protocol"))
+        people[(canonical(each.identity["participant"]), *about)].append(each)
     for own in people.values():
         if len({value_key(each.block) for each in own}) == len(own):
             yield own
@@ -77,6 +79,7 @@ def _joined(blocks: Mapping[int, SessionData], not_fields: set[str]) -> SessionD
         about = {name: events[0][name] for name in ("row", "block", "domain", "task", "n")}
         rows += [{**about, "phase": "block", "block_stimuli": each.identity["stimulus_set"]}, *events]
     own = list(blocks.values())
+    answer = data_use.decisive(each.fields.get(DATA_USE, "") for each in own)
     identity = own[0].identity | {
         "condition": " + ".join(sorted(each.identity["condition"] for each in own)),
         "stimulus_set": " + ".join(sorted({each.identity["stimulus_set"] for each in own})),
@@ -85,7 +88,9 @@ def _joined(blocks: Mapping[int, SessionData], not_fields: set[str]) -> SessionD
         own[0],
         identity=identity,
         events=events_of(identity["paradigm"], rows),
-        fields={name: value for each in own for name, value in each.fields.items() if name not in not_fields},
+        fields={name: value for each in own for name, value in each.fields.items() if name not in not_fields}
+        | ({DATA_USE: answer} if answer else {}),
         warnings=[warning for each in own for warning in each.warnings],
         block="",
+        entry=next((each.entry for each in own if each.entry and each.entry.complete), own[0].entry),
     )

@@ -6,6 +6,9 @@ from collections import Counter
 from analysis.reading.exports import export_folder
 from analysis.reading.problems import Problems
 from analysis.reading.session_data import SessionData
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE
+from experiment.roster.identity import canonical
 from plumbing.tables import parse_number
 
 
@@ -30,6 +33,7 @@ def each_once(entries: list[SessionData], problems: Problems) -> list[SessionDat
             logs[entry.identity["session"]][0] if entry.identity["session"] in logs else typed.get(digest)
         )
         if original:
+            original.fields = _with_the_graver_answer(original.fields, entry.fields)
             who = entry.identity["participant"]
             problems.note(entry.file, f"Participant {who} is also in {original.file}. Counted once.")
         else:
@@ -40,6 +44,14 @@ def each_once(entries: list[SessionData], problems: Problems) -> list[SessionDat
         if not given or uses[given] > 1:
             entry.identity["session"] = f"{given or 'table'}-{digest[:12]}"
     return kept + list(typed.values())
+
+
+def _with_the_graver_answer(fields: dict[str, str], of_a_copy: dict[str, str]) -> dict[str, str]:
+    """The fields, with a copy's answer after the debrief if that is the one that counts."""
+    if not of_a_copy.get(DATA_USE):
+        return fields
+    answers = (data_use.of_typed(own.get(DATA_USE, "")) for own in (fields, of_a_copy))
+    return fields | {DATA_USE: data_use.decisive(answers)}
 
 
 def _without_exported_twins(entries: list[SessionData], problems: Problems) -> list[SessionData]:
@@ -129,7 +141,10 @@ def _best_copy(copies: list[SessionData], problems: Problems) -> SessionData | N
 
 def _is_start_of(part: SessionData, whole: SessionData) -> bool:
     """Whether one copy is the other, or its beginning, though a spreadsheet may have saved it again."""
-    if part.checksum == whole.checksum:
+    recorded = {
+        copy.sidecar.texts["csv_sha256"] if copy.verified else copy.checksum for copy in (part, whole)
+    }
+    if len(recorded) == 1:
         return True
     shorter = _content(part)
     return shorter == _content(whole)[: len(shorter)]
@@ -151,4 +166,5 @@ def _plain(value: object) -> object:
 def _digest(entry: SessionData) -> str:
     """A digest of a table's session, the same in any order of rows, since people sort their spreadsheets."""
     rows = sorted(map(repr, zip(*entry.events.drop_columns(["row"]).to_pydict().values(), strict=True)))
-    return hashlib.sha256(repr((sorted(entry.identity.items()), rows)).encode()).hexdigest()
+    identity = entry.identity | {"participant": canonical(entry.identity["participant"])}
+    return hashlib.sha256(repr((sorted(identity.items()), rows)).encode()).hexdigest()

@@ -6,16 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis.reading.problems import Problems
-from experiment.study.contents import Contents, is_study
+from experiment.study.contents import Contents, is_study, may_be_a_table
 from plumbing.errors import UserError
 from plumbing.other_formats import refusal_by_name
-from plumbing.tables import TABLE_SUFFIXES
 
 EVENT_LOG = (
     "Another program's record of events, which is not read. PsychoPy and Pavlovia put the answers in a .csv."
 )
-
-_PLAIN_NUMBERS = (".dat", ".out")
 
 
 @dataclass
@@ -29,13 +26,10 @@ class FoundFiles:
     """Those that were read from top to bottom, and so should have yielded all their sessions."""
 
 
-def discover(
-    paths: Iterable[Path], problems: Problems, not_answers: Iterable[Path] = (), has_headings: bool = False
-) -> FoundFiles:
+def discover(paths: Iterable[Path], problems: Problems, not_answers: Iterable[Path] = ()) -> FoundFiles:
     """The tables and .json files under the paths. Whatever else is there is noted in `problems`.
 
     `not_answers` are files that are known to hold something else, and are passed over if they lie among the paths.
-    `has_headings` says that --headings was given: then the .dat and .out files in a folder are tables too.
     """
     found, contents = FoundFiles(), Contents()
     for path in paths:
@@ -45,7 +39,7 @@ def discover(
         if path.is_dir():
             before = len(contents.files)
             for entry in contents.add(path).files[before:]:
-                _sort(Path(entry.path), found, problems, has_headings)
+                _sort(Path(entry.path), found, problems)
         elif contents.is_new(os.path.realpath(path)):
             (found.sidecars if path.suffix.lower() == ".json" else found.tables).append(path)
     found.whole_studies = contents.studies
@@ -69,16 +63,12 @@ def is_event_log(path: Path) -> bool:
     return path.name.lower().endswith((".log", ".log.gz"))
 
 
-def _sort(path: Path, found: FoundFiles, problems: Problems, has_headings: bool) -> None:
+def _sort(path: Path, found: FoundFiles, problems: Problems) -> None:
     suffix = path.suffix.lower()
     if is_event_log(path):
         problems.note(path, EVENT_LOG)
-    elif suffix in TABLE_SUFFIXES or (has_headings and suffix in _PLAIN_NUMBERS):
+    elif may_be_a_table(path.name):
         found.tables.append(path)
-    elif suffix in _PLAIN_NUMBERS:
-        problems.note(
-            path, "Not read. If it is a table, give its own path or, if it has no headings, --headings."
-        )
     elif suffix == ".json":
         found.sidecars.append(path)
     elif suffix in {".zip", ".7z", ".tar"}:

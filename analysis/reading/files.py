@@ -13,13 +13,14 @@ from analysis.reading.logs import CUT_OFF, LoadedFile, sessions_of
 from analysis.reading.options import ColumnMap, OptionEffects, option
 from analysis.reading.problems import Problems
 from analysis.reading.session_data import SessionData, Table, TableReader, UnrelatedTable, schema
-from analysis.reading.sidecar import Sidecar, read_sidecar
+from analysis.reading.sidecar import Sidecar, load, sidecar_of
 from experiment.log import bulk
 from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import logs_in, without_cut_line
+from experiment.roster.file_entries import entry_of_finished_log
 from plumbing.errors import UserError
 from plumbing.progress import Progress
-from plumbing.tables import read_bytes, why_unreadable
+from plumbing.tables import TABLE_SUFFIXES, read_bytes, why_unreadable
 
 _JOINED_BYTES = 4_000_000
 _LONG_REFUSAL = 200
@@ -75,7 +76,7 @@ class FileReader:
         """The sessions of logs that were parsed together. One that turned out irregular is read cell by cell."""
         for files, logs in lots:
             for file, log in zip(files, logs.result(), strict=True):
-                yield from [file.session(log)] if log else self._read_closely(file)
+                yield from [file.session(log, file.finished)] if log else self._read_closely(file)
 
     def _load(self, path: Path) -> LoadedFile | None:
         try:
@@ -85,9 +86,15 @@ class FileReader:
         except UserError as error:
             self.problems.left_out(path, str(error))
             return None
-        sidecar, warnings = Sidecar(), []
+        sidecar, warnings, finished = Sidecar(), [], None
+        checksum = hashlib.sha256(data).hexdigest()
         try:
-            sidecar = self._sidecar(path)
+            if is_export_file(path):
+                sidecar = self._export_of(path).sidecar(path)
+            else:
+                saved = load(path.with_suffix(".json"))
+                sidecar = sidecar_of(path.with_suffix(".json"), saved)
+                finished = entry_of_finished_log(data, checksum, saved)
         except UserError as error:
             warnings.append(
                 f"Its .json {error}, so it has no interview, fields or checksum. The answers are used."
@@ -95,15 +102,13 @@ class FileReader:
         whole = without_cut_line(data)
         if len(whole) < len(data):
             warnings.append(CUT_OFF)
-        return LoadedFile(path, whole, hashlib.sha256(data).hexdigest(), sidecar, warnings)
+        return LoadedFile(path, whole, checksum, sidecar, warnings, finished)
 
-    def _sidecar(self, path: Path) -> Sidecar:
-        if not is_export_file(path):
-            return read_sidecar(path.with_suffix(".json"))
+    def _export_of(self, path: Path) -> Export:
         folder = export_folder(path)
         if folder not in self._exports:
             self._exports[folder] = Export.read(folder)
-        return self._exports[folder].sidecar(path)
+        return self._exports[folder]
 
     def _read_closely(self, file: LoadedFile) -> list[SessionData]:
         """The sessions in any file but an unchanged log, read cell by cell."""
@@ -113,7 +118,7 @@ class FileReader:
         except UserError as error:
             self._report_no_table(file.path, why_unreadable(file.path, error))
             return []
-        if encoding and "" in parsed.worksheets and (parsed.note or not file.data.startswith(OPENING)):
+        if encoding and "" in parsed.worksheets and not file.data.startswith(OPENING):
             self._effects.met.add(option("encoding", encoding))
         sheets = {name: rows for name, rows in parsed.worksheets.items() if any(rows)}
         sessions, unrelated = [], {}
@@ -137,10 +142,10 @@ class FileReader:
         return sessions
 
     def _report_no_table(self, path: Path, reason: str) -> None:
-        """A lab's notes are often .txt; any other table that yields nothing may be data gone wrong."""
+        """A .txt or an unknown ending may be a lab's notes. Any other unread file may be data gone wrong."""
         if is_event_log(path):
             self.problems.note(path, EVENT_LOG)
-        elif path.suffix.lower() == ".txt":
+        elif path.suffix.lower() == ".txt" or path.suffix.lower() not in TABLE_SUFFIXES:
             self.problems.note(path, reason)
         else:
             self.problems.left_out(path, reason)
@@ -155,9 +160,6 @@ class FileReader:
     def _read_worksheet(self, table: Table, file: LoadedFile) -> list[SessionData]:
         if (logs := logs_in(file.path, table.rows, file.sidecar.texts)) is not None:
             return sessions_of(logs, table, file, self.problems)
-        found = self.read_table(table, self.problems)
         if file.edited:
-            self.problems.warning(
-                file.path, "A log whose header was changed, read as a plain table. Restore the original."
-            )
-        return found
+            raise UserError("It is a log whose header was changed. Restore the original.")
+        return self.read_table(table, self.problems)

@@ -15,6 +15,8 @@ from experiment.log.columns import FORMAT, IDENTITY, Value
 from experiment.log.parsing import OPENING
 from experiment.log.reader import Log
 from experiment.paradigms.registry import PARADIGMS
+from experiment.roster.file_entries import FileEntry, entry_of_log
+from experiment.roster.record import RULES
 from plumbing.errors import UserError
 from plumbing.tables import parse_number
 
@@ -30,6 +32,8 @@ class LoadedFile:
     checksum: str
     sidecar: Sidecar
     warnings: list[str]
+    finished: FileEntry | None
+    """The roster's entry, if it is a finished log as it was written."""
 
     @property
     def edited(self) -> bool:
@@ -39,13 +43,13 @@ class LoadedFile:
     def bulk_kind(self) -> tuple[bytes, str] | None:
         """The header and the paradigm, which logs must share to be joined; None if it needs a closer look."""
         header, _, rest = self.data[:4000].partition(b"\n")
-        if header.startswith(OPENING) and self.data.endswith(b"\n") and not self.edited:
+        if header.startswith(OPENING) and self.finished:
             for paradigm in PARADIGMS:
                 if rest.startswith(f"{FORMAT},{paradigm},".encode()):
                     return header, paradigm
         return None
 
-    def session(self, log: bulk.TypedLog) -> SessionData:
+    def session(self, log: bulk.TypedLog, entry: FileEntry | None) -> SessionData:
         status = log.status or NO_END
         if is_export_file(self.path) and self.sidecar.texts:
             # A session from paper or from a table has no end row, and was not cut short.
@@ -60,6 +64,7 @@ class LoadedFile:
             fields=self.sidecar.fields,
             checksum=self.checksum,
             warnings=list(self.warnings),
+            entry=entry,
         )
 
 
@@ -70,19 +75,29 @@ def sessions_of(logs: Sequence[Log], table: Table, file: LoadedFile, problems: P
     sessions = []
     for log in logs:
         try:
-            session = file.session(_typed(log, table))
+            typed = _typed(log, table)
         except UserError as error:
             problems.left_out(table.file, str(error))
             continue
-        session.exclusion = log.rows[0]["exclusion"]
+        if is_export_file(file.path):
+            entry = _entry_of_export(log, file.sidecar)
+        else:
+            entry = entry_of_log(log, file.checksum, file.sidecar.whole())
+        session = file.session(typed, entry)
         if log.cut_off:
             session.warnings.append(CUT_OFF)
-        if file.edited:
-            session.warnings.append(
-                "It was changed or saved again after the session: its checksum differs. Used as it is."
-            )
+        if file.edited and session.verified:
+            problems.note(table.file, "It was saved again after the session, and holds what was recorded.")
         sessions.append(session)
     return sessions
+
+
+def _entry_of_export(log: Log, sidecar: Sidecar) -> FileEntry:
+    """An exported session's id is a pseudonym, and its consent was settled when it was exported."""
+    saved = {**sidecar.texts, "session": log.session, "interview": sidecar.interview}
+    why = log.rows[0]["exclusion"]
+    entry = entry_of_log(log, "", saved)._replace(participant="", complete=True, started="")
+    return entry._replace(exported_reason=why) if why in RULES else entry._replace(exclusion=why)
 
 
 def _typed(log: Log, table: Table) -> bulk.TypedLog:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis.reading.problems import Problems
-from plumbing.english import count, some_of
+from plumbing.english import count
 from plumbing.errors import UserError
 
 _EXAMPLES = {
@@ -31,7 +31,7 @@ class ColumnMap:
     ignore: Sequence[str] = ()
     """The headings of columns that are not to be read."""
     rt_unit: str | None = None
-    """The unit, s or ms. Without it, seconds, with a warning if the times look like milliseconds."""
+    """The unit, s or ms. Without it, times are read only if they look like seconds."""
     encoding: str | None = None
     """Without it, the encoding is detected."""
     headings: Sequence[str] = ()
@@ -81,8 +81,6 @@ class OptionEffects:
 
     met: set[str] = field(default_factory=set)
     """The options, as `option` writes them, that had an effect or that already have a warning."""
-    unread_arms: dict[str, Path] = field(default_factory=dict)
-    """The values in columns headed arm that no --column named, each with the first file that has it."""
     _warnings: dict[str, dict[Path, None]] = field(default_factory=dict)
 
     def warn(self, file: Path, reason: str) -> None:
@@ -93,12 +91,6 @@ class OptionEffects:
         for reason, (first, *others) in self._warnings.items():
             likewise = f" The same holds for {count(len(others), 'other file')}." if others else ""
             problems.warning(first, reason + likewise)
-        if len(self.unread_arms) > 1:
-            problems.warning(
-                next(iter(self.unread_arms.values())),
-                f"The column arm holds {some_of(sorted(self.unread_arms))}, which are pooled. To keep the arms "
-                "apart, add --column arm=arm. If the column means something else, rename it or add --ignore arm.",
-            )
         for typed, why in _options(column_map):
             if anything_read and typed not in self.met:
                 problems.warning("options", f"{typed} had no effect: {why}. Correct it or leave it out.")

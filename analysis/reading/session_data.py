@@ -13,6 +13,8 @@ from analysis.reading.sidecar import Sidecar
 from experiment.log.bulk import event_schema
 from experiment.log.columns import Value
 from experiment.paradigms import registry
+from experiment.roster.file_entries import FileEntry
+from experiment.roster.record import NO_SLOT, Record
 from plumbing.errors import UserError
 
 UNKNOWN = "unknown"
@@ -54,7 +56,9 @@ class SessionData:
     checksum: str = ""
     warnings: list[str] = field(default_factory=list)
     """Warnings, given only if this copy is the one that is used."""
-    exclusion: str = ""
+    entry: FileEntry | None = None
+    """What the roster would make of it."""
+    record: Record = field(default=Record("", NO_SLOT, "done"))
     arm: str = ""
     block: str = ""
     """As the table names it, if this is one block of a session whose other blocks are entries of their own."""
@@ -68,8 +72,9 @@ class SessionData:
 
     @property
     def verified(self) -> bool:
-        """Whether the file matches the checksum in its .json."""
-        return self.checksum == self.sidecar.texts.get("csv_sha256")
+        """Whether the file holds what the checksum in its .json was taken of."""
+        is_whole = bool(self.entry and self.entry.status and not self.entry.is_changed)
+        return is_whole and "csv_sha256" in self.sidecar.texts
 
 
 TableReader = Callable[[Table, Problems], list[SessionData]]

@@ -3,19 +3,22 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from experiment.log import data_use
+from experiment.log.columns import BROWSER
+from experiment.paradigms.online import ABOUT_THE_TASK
 from plumbing.english import printable
 from plumbing.errors import UserError
 from plumbing.headers import heading
 from plumbing.tables import read_bytes
 
-BEFORE, OTHER, ASSISTANTS_TEXT = "before", "other", "assistant's text"
-"""The kinds of a study's own fields: the participant's answer before the task; any other answer, or an assistant's
-choice or number; and what an assistant typed freely."""
+BEFORE, OTHER, FREE_TEXT = "before", "other", "free text"
+"""The kinds of a study's own fields: the participant's choice or number before the task; any other choice or number;
+and whatever is typed freely, which may tell who somebody is."""
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,24 @@ class Sidecar:
     """What the participant said after the debrief, as `log.data_use` has the answers."""
     field_kinds: dict[str, str] = field(default_factory=dict)
     """The kind of each field that the study asked for. A table's columns have none."""
+    wording: str = ""
+    """What somebody in a browser read about the task, beyond what the protocol's hash covers."""
 
     def whole(self) -> dict[str, Any]:
         if self.origin is None:
             return {}
         try:
-            return _load(self.origin)
+            return load(self.origin)
         except UserError as error:
             raise UserError(f"{self.origin} changed during the analysis. Analyze again.") from error
 
 
 def read_sidecar(path: Path) -> Sidecar:
     """The sidecar at this path. Raises UserError, without the file's name, if it is missing or damaged."""
-    content = _load(path)
+    return sidecar_of(path, load(path))
+
+
+def sidecar_of(path: Path, content: dict[str, Any]) -> Sidecar:
     fields = _texts(content.get("fields"))
     return Sidecar(
         path,
@@ -54,7 +62,15 @@ def read_sidecar(path: Path) -> Sidecar:
         _texts(content.get("interview")),
         data_use=data_use.of_record(content),
         field_kinds=kinds_of(fields, content.get("settings")),
+        wording=_wording(content) if content.get("medium") == BROWSER else "",
     )
+
+
+def _wording(content: dict[str, Any]) -> str:
+    with suppress(KeyError, TypeError):
+        texts = content["settings"]["online"]["texts"]
+        return "\n".join(" ".join(texts[name].split()) for name in ABOUT_THE_TASK)
+    return ""
 
 
 def kinds_of(fields: Iterable[str], settings: object) -> dict[str, str]:
@@ -64,16 +80,15 @@ def kinds_of(fields: Iterable[str], settings: object) -> dict[str, str]:
     def kind(name: str) -> str:
         question = questions.get(name) if isinstance(questions, dict) else None
         if not isinstance(question, dict):
-            return OTHER if questions and name.removesuffix("_tries") in questions else BEFORE
-        if question.get("when", "before") == "before":
-            return OTHER if question.get("answer") else BEFORE
-        is_free_text = not any(map(question.get, ("choices", "number", "scale")))
-        return ASSISTANTS_TEXT if question["when"] == "assistant" and is_free_text else OTHER
+            return OTHER if questions and name.removesuffix("_tries") in questions else FREE_TEXT
+        if not any(map(question.get, ("choices", "number", "scale"))):
+            return FREE_TEXT
+        return BEFORE if question.get("when", "before") == "before" and not question.get("answer") else OTHER
 
     return {heading(name): kind(name) for name in fields}
 
 
-def _load(path: Path) -> dict[str, Any]:
+def load(path: Path) -> dict[str, Any]:
     if not os.path.isfile(path):
         raise UserError("is missing")
     try:

@@ -1,12 +1,12 @@
 """The plans of the studies that a batch came from, and the options that follow from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from analysis.reading.batch import Batch
 from analysis.reading.exports import STUDY_FILE, Export
-from analysis.sample.fields import answered, require_fields
+from analysis.sample.fields import Named, answered
 from analysis.sample.registrations import Registration, read_registrations
 from experiment.paradigms.analysis_plan import AnalysisPlan, Hypothesis
 from experiment.study.config import read_settings
@@ -29,8 +29,9 @@ class Choices:
     join_id: str | None = None
     describe: Sequence[str] | None = None
     pool_protocols: str | None = None
-    keep: Sequence[str] = ()
-    """Fields that are to be kept although they may identify people."""
+    keep: Sequence[str] | None = None
+    missing: Sequence[str | float] | None = None
+    use_unanswered: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,9 @@ class Options:
     pool_protocols: str = ""
     """The reason to pool sessions whose protocols differ; empty to keep them apart."""
     hypotheses: Mapping[str, Hypothesis] = field(default_factory=dict)
+    keep: Sequence[str] = ()
+    missing: Sequence[str | float] | None = None
+    """The codes for a missing value; None if nobody has said."""
 
 
 @dataclass(frozen=True)
@@ -69,42 +73,36 @@ class DeclaredPlan:
         return self.declared or self.registrations[-1].analysis
 
 
-def read_plans(batch: Batch) -> list[DeclaredPlan]:
-    """The analysis plan of each of the batch's studies and exports. One that cannot be read is a problem."""
+def read_plans(studies: Iterable[Path], exports: Iterable[Path], paradigm: str) -> list[DeclaredPlan]:
+    """The analysis plan of each study and export. Raises UserError if one cannot be read, and so cannot be followed."""
     plans = []
-    for study in batch.studies:
-        declared, registrations = None, []
-        try:
-            registrations = read_registrations(study)
-        except (UserError, OSError) as error:
-            batch.problems.warning(study, f"The preregistration cannot be checked. {error}")
-        try:
-            if (path := study / SETTINGS_FILE).is_file():
-                if (settings := read_settings(path)).paradigm != batch.paradigm:
-                    continue
-                declared = settings.analysis if "analysis" in settings.model_fields_set else None
-        except (UserError, OSError) as error:
-            batch.problems.warning(study / SETTINGS_FILE, f"Its analysis plan cannot be followed. {error}")
+    for study in studies:
+        declared, registrations = None, read_registrations(study)
+        if (path := study / SETTINGS_FILE).is_file():
+            if (settings := read_settings(path)).paradigm != paradigm:
+                continue
+            declared = settings.analysis if "analysis" in settings.model_fields_set else None
         if declared or registrations:
-            plans.append(DeclaredPlan(study, study / SETTINGS_FILE, declared, registrations))
-    for folder in batch.exports:
+            plans.append(DeclaredPlan(study, path, declared, registrations))
+    for folder in exports:
         try:
             if saved := Export.read(folder).study.get("analysis"):
                 plans.append(
                     DeclaredPlan(folder, folder / STUDY_FILE, AnalysisPlan.model_validate(saved), ())
                 )
-        except ValueError:
-            batch.problems.warning(
-                folder / STUDY_FILE, "Its analysis plan is damaged, and cannot be followed."
-            )
+        except ValueError as error:
+            raise UserError(
+                f"The analysis plan in {folder / STUDY_FILE} is damaged. Copy it again."
+            ) from error
     return plans
 
 
-def fields_named(plans: Sequence[DeclaredPlan], given: Choices) -> set[str]:
-    """The fields that the plans or the user ask for by name, as `heading` writes them."""
-    names = [given.by or "", *(given.covariates or ()), *(given.describe or ()), *given.keep]
+def fields_named(plans: Sequence[DeclaredPlan], given: Choices) -> Named:
+    """The fields that the plans or the user ask for."""
+    names = [given.by or "", *(given.covariates or ()), *(given.describe or ())]
     names += [name for plan in plans for name in plan.in_force.fields_named]
-    return {heading(name) for name in names if name}
+    planned = [pattern for plan in plans for pattern in plan.in_force.keep]
+    return Named(filter(None, names), planned if given.keep is None else given.keep)
 
 
 def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -> Options:
@@ -131,7 +129,6 @@ def options_under(plans: Sequence[DeclaredPlan], given: Choices, batch: Batch) -
         name for name in chosen.get("covariates", ()) if given.covariates or heading(name) in known
     )
     if chosen.get("describe") is not None:
-        require_fields(batch.sessions, given.describe or (), "--describe")
         chosen["describe"] = tuple(chosen["describe"])
     chosen["pool_protocols"] = " ".join(chosen.get("pool_protocols", "").split())
     return Options(**chosen)

@@ -10,8 +10,9 @@ from analysis.reading.problems import Problems
 from analysis.reading.session_data import SessionData
 from analysis.reading.sidecar import kinds_of
 from analysis.sample.series import GROUP
+from experiment.log.columns import DATA_USE
 from experiment.roster.corrections import FIELD, ID, NOTE, Corrections
-from experiment.roster.marks import id_key
+from experiment.roster.identity import id_keys
 
 _COLUMNS = ["participant", "what", "was", "now", "reason", "time", "session", *GROUP]
 
@@ -24,15 +25,15 @@ def apply_corrections(sessions: Iterable[SessionData], corrections: Corrections,
             "This note or correction is damaged, and is not applied. Make it again, and delete this file.",
         )
     for each in sessions if corrections.of_session else ():
-        name = each.identity["session"] if each.is_log else id_key(each.identity["participant"])
-        for entry in corrections.of_session.get(name, ()):
+        names = [each.identity["session"]] if each.is_log else id_keys(each.identity["participant"])
+        for entry in (entry for name in names for entry in corrections.of_session.get(name, ())):
             was = ""
             if entry.kind == ID:
                 was, each.identity = (
                     each.identity["participant"],
                     each.identity | {"participant": entry.value},
                 )
-            elif entry.kind == FIELD:
+            elif entry.kind == FIELD and entry.name != DATA_USE:
                 was, each.fields = each.fields.get(entry.name, ""), each.fields | {entry.name: entry.value}
                 kinds = kinds_of([entry.name], each.sidecar.whole().get("settings"))
                 each.sidecar = replace(each.sidecar, field_kinds=each.sidecar.field_kinds | kinds)
@@ -61,4 +62,6 @@ def corrections_table(batch: Batch) -> pd.DataFrame:
 
 def how_many_corrected(batch: Batch) -> int:
     """How many sessions had their id or a field corrected."""
-    return sum(any(entry["kind"] != NOTE for entry in entries) for entries in batch.book.values())
+    return sum(
+        any(entry["what"] not in (NOTE, DATA_USE) for entry in entries) for entries in batch.book.values()
+    )

@@ -11,13 +11,15 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.sample.analysis_plan import DeclaredPlan, Options
-from analysis.sample.fields import answered
+from analysis.sample.exclusions import fates
+from analysis.sample.fields import answered, likeness
 from analysis.sample.pooling import AS_RUN, as_run
 from analysis.sample.registrations import Registration
 from analysis.sample.sample import Sample
 from analysis.sample.series import arm, without_arm
 from experiment.paradigms.analysis_plan import AnalysisPlan, Hypothesis
 from experiment.paradigms.settings import Quota
+from experiment.roster.record import RULES
 from experiment.study import versions
 from plumbing.english import count, listed, printable, some_of
 from plumbing.headers import heading
@@ -48,6 +50,7 @@ def departures(sample: Sample, uses: Collection[str]) -> pd.DataFrame:
             found += _of_document(batch, plan, registered)
         if registered and not batch.simulated:
             found += _of_sessions(batch, registered)
+            found += _of_rules(batch, registered)
         file = plan.study / registered.document if registered else plan.file
         rows += [each._asdict() | {"file": printable(file)} for each in found]
     if sample.is_pooled:
@@ -125,6 +128,12 @@ def _of_choices(planned: AnalysisPlan, options: Options, uses: Collection[str]) 
     for topic, what, used, wanted in choices:
         if (done := _names(used if topic in uses else ())) != _names(wanted):
             yield Departure(topic, f"{what}: {done}, where the plan has {_names(wanted)}.")
+    codes = [
+        sorted({likeness(str(code)) for code in own or ()}) for own in (options.missing, planned.missing)
+    ]
+    if codes[0] != codes[1]:
+        now, then = (listed(own or ()) or "none" for own in (options.missing, planned.missing))
+        yield Departure("missing", f"Codes taken for a missing value: {now}, where the plan has {then}.")
     if options.complexity is not None:
         yield Departure(
             "complexity",
@@ -184,6 +193,18 @@ def _of_sessions(batch: Batch, registered: Registration) -> Iterator[Departure]:
         sets = listed(sorted(other["stimulus_set"].unique()))
         yield Departure(
             "stimuli", f"Of the sessions, {len(other):,} showed other items than planned ({sets})."
+        )
+
+
+def _of_rules(batch: Batch, registered: Registration) -> Iterator[Departure]:
+    if not registered.has_the_rules:
+        sizes = fates(batch).value_counts()
+        lost = [f"{sizes[rule]:,} {RULES[rule]}" for rule in RULES if rule in sizes]
+        effect = f"They left out {count(sum(sizes.get(rule, 0) for rule in RULES), 'session')}"
+        yield Departure(
+            "exclusion rules",
+            "The software's default rules for leaving sessions out were not in the plan. "
+            + (f"{effect}: {listed(lost)}." if lost else "They left out nobody."),
         )
 
 

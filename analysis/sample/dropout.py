@@ -6,9 +6,10 @@ import pandas as pd
 import scipy
 
 from analysis.reading.batch import Batch
-from analysis.sample.exclusions import fates
+from analysis.sample.exclusions import INCOMPLETE, fates
 from analysis.sample.series import GROUP, SERIES, with_arm_column, without_arms
 from analysis.statistics.groups import grouped, with_holm
+from experiment.roster.record import RULES
 
 _COLUMNS = [
     "arm_a",
@@ -27,17 +28,17 @@ _COLUMNS = [
 def dropout(batch: Batch) -> pd.DataFrame:
     """The table dropout.csv: for each pair of arms, Fisher's exact test on those who began and cannot be scored.
 
-    Those who declined never began. Of those who withdrew nothing is kept, not even the arm.
+    Of those who withdrew nothing is kept, not even the arm.
     """
-    sessions = without_arms(with_arm_column(batch.sessions.assign(fate=fates(batch, batch.sessions))))
-    sessions = sessions[(sessions["fate"] != "declined") & (sessions["arm"] != "")]
+    sessions = without_arms(with_arm_column(batch.sessions.assign(fate=fates(batch))))
+    sessions = sessions[sessions["began"] & (sessions["arm"] != "")]
     rows = []
     for about, own in grouped(sessions, SERIES):
         for pair in combinations(own.groupby("arm")["fate"], 2):
             row = about | {"stimulus_set": " / ".join(sorted(own["stimulus_set"].unique()))}
             counts = []
             for side, (name, fate) in zip("ab", pair, strict=True):
-                dropped, excluded = (fate == "incomplete").sum(), (fate == "excluded").sum()
+                dropped, excluded = (fate == INCOMPLETE).sum(), fate.isin(["excluded", *RULES]).sum()
                 row |= {f"arm_{side}": name, f"begun_{side}": len(fate)}
                 row |= {f"dropped_{side}": dropped, f"excluded_{side}": excluded}
                 counts.append([dropped, len(fate) - dropped])

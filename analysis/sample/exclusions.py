@@ -2,38 +2,45 @@
 
 from collections.abc import Collection, Sequence
 
-import numpy as np
 import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.sample.series import GROUP
-from experiment.log.columns import NEVER_BEGAN
+from experiment.roster.record import RULES
 from plumbing.english import listed
 from plumbing.errors import UserError, suggest
 
 BY_FLAG = "quality flag: "
 """How the reason begins when a flag, not the experimenter, excluded a session."""
-FATES = ["declined", "screened_out", "incomplete", "excluded", "analyzed"]
+ANALYZED, INCOMPLETE = "analyzed", "incomplete"
+NEVER_BEGAN = ("declined", "screened out", "not begun")
+FATES = (*NEVER_BEGAN, "running", "missing", INCOMPLETE, "excluded", *RULES, ANALYZED)
+_ALWAYS_SHOWN = ("declined", INCOMPLETE, "excluded", ANALYZED)
 
 
-def fates(batch: Batch, sessions: pd.DataFrame) -> pd.Series:
-    """The one fate of each of these sessions. An excluded session that cannot be scored is incomplete."""
-    unscored = sessions.index.isin(batch.left_out)
-    tests = [
-        *(unscored & (sessions["status"] == status) for status in NEVER_BEGAN),
-        unscored,
-        sessions["excluded"],
-    ]
-    return pd.Series(np.select(tests, FATES[:-1], FATES[-1]), sessions.index)
+def fates(batch: Batch) -> pd.Series:
+    """What became of each session, as one of FATES: its record's state, or the rule that left it out.
+
+    A table's rows may yet turn out to be incomplete, and the analysis plan may exclude by a flag.
+    """
+    sessions = batch.sessions
+    fate = sessions["state"].replace({"stopped": INCOMPLETE, "printed": INCOMPLETE})
+    fate = fate.mask(fate == "left out", sessions["reason"])
+    is_scored = ~sessions.index.isin(batch.left_out)
+    has_answers = sessions.index.isin(batch.events["session"].unique())
+    fate = fate.mask(has_answers & ~is_scored & (fate != "missing"), INCOMPLETE)
+    counts = fate.isin(["done", "partial"])
+    return fate.mask(counts & sessions["excluded"], "excluded").mask(counts & ~sessions["excluded"], ANALYZED)
 
 
 def attrition(batch: Batch) -> pd.DataFrame:
-    """The table attrition.csv: how many sessions of each condition met each fate."""
-    sessions, fate = batch.sessions, fates(batch, batch.sessions)
-    counted = sessions[["condition", *GROUP]].assign(begun=1, **{name: fate == name for name in FATES})
-    table = counted.groupby(["condition", *GROUP], as_index=False).sum()
-    if not table["screened_out"].any():
-        table = table.drop(columns="screened_out")
+    """The table attrition.csv: how many sessions of each condition were begun, and how many met each fate."""
+    sessions, fate = batch.sessions, fates(batch)
+    shown = [name for name in FATES if name in _ALWAYS_SHOWN or (fate == name).any()]
+    columns = {"begun": sessions["began"], **{name.replace(" ", "_"): fate == name for name in shown}}
+    table = (
+        sessions[["condition", *GROUP]].assign(**columns).groupby(["condition", *GROUP], as_index=False).sum()
+    )
     # Padding the numbers puts shape/noise/5 before shape/noise/10.
     order = table["condition"].str.replace(r"\d+", lambda digits: digits[0].zfill(9), regex=True)
     return table.loc[order.sort_values(kind="stable").index].reset_index(drop=True)

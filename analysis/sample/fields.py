@@ -1,6 +1,8 @@
 """Participant fields and interview answers, as groups to compare or as numbers to correlate."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,22 +10,34 @@ import scipy
 
 from analysis.reading.batch import Batch
 from analysis.reading.sidecar import BEFORE
-from analysis.sample.decimals import could_be_thousands
-from analysis.sample.private import is_private
+from analysis.sample.decimals import without_thousands
 from analysis.statistics.intervals import NAN
-from plumbing.english import some_of
+from experiment.log.columns import DATA_USE
 from plumbing.errors import UserError, suggest
 from plumbing.headers import heading
 from plumbing.tables import parse_number
 
 FIELD = "field_"
-
-
+NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "#null!", ".", "-", "–", "—"})
+"""What programs write into a cell of a field that has no value, in lower case."""
 MAX_GROUPS = 7
 Covariates = Mapping[str, pd.Series]
 """Each covariate's value for each session that has one."""
 _FAR = 8
-"""So many robust SDs from the median, a value is more likely a slip or a code for "missing"."""
+"""So many robust SDs from the median, a value may be a slip."""
+
+
+class Named:
+    """The columns that were asked for: by their names, or by patterns with * and ?."""
+
+    def __init__(self, names: Iterable[str], patterns: Iterable[str] = ()) -> None:
+        self.names = set(map(heading, names))
+        self._patterns = [
+            re.escape(heading(own)).replace(r"\*", ".*").replace(r"\?", ".") for own in patterns
+        ]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.names or any(re.fullmatch(pattern, name) for pattern in self._patterns)
 
 
 def answered(sessions: pd.DataFrame) -> dict[str, str]:
@@ -45,111 +59,115 @@ def labels_in(settings: Mapping[str, Any]) -> dict[str, str]:
     return labels
 
 
-def require_fields(sessions: pd.DataFrame, names: Iterable[str], option: str) -> None:
-    """Raise UserError if one of these, which the option names, is no field."""
+def require_fields(sessions: pd.DataFrame, names: Iterable[str], not_carried: Iterable[str]) -> None:
+    """Raise UserError if one of these names is no field."""
     columns = answered(sessions)
     for name in names:
         if heading(name) not in columns:
-            hint = suggest(name, columns) if columns else "These sessions have no fields."
-            raise UserError(f"There is no participant field {name!r}, which {option} names. {hint}")
+            known = [*columns, *map(heading, not_carried)]
+            hint = suggest(name, known) if known else "These sessions have no fields."
+            raise UserError(
+                f"There is no participant field {name!r}. {hint} --join FILE adds a table's columns, and a column of "
+                "a table of answers is a field if it has one value for each person."
+            )
 
 
-def drop_private_columns(batch: Batch, named: Collection[str]) -> None:
-    """Remove the fields that came from a table of answers and may identify people, but for those that are named."""
-    private = [
-        column
-        for column in batch.sessions.columns[batch.sessions.columns.str.startswith(FIELD)]
-        if (name := heading(column.removeprefix(FIELD))) not in {*named, *batch.field_kinds}
-        and is_private(name, batch.sessions[column].unique())
-    ]
-    if private:
-        batch.sessions = batch.sessions.drop(columns=private)
-        names = some_of(column.removeprefix(FIELD) for column in private)
-        batch.problems.note(
-            "options", f"Not kept, as they may identify people: the columns {names}. To use one, name it."
-        )
+def carry_named_columns(batch: Batch, named: Named) -> list[str]:
+    """Of the fields that came from tables of answers, keep only the named ones; return the names of the others."""
+    sessions, not_carried = batch.sessions, []
+    for column in [column for column in sessions if column.startswith(FIELD)]:
+        name = heading(column.removeprefix(FIELD))
+        if name in batch.field_kinds:
+            continue
+        if name in named:
+            cells = sessions[column].mask(sessions[column].str.casefold().isin(NO_VALUE), "")
+            sessions[column] = without_thousands(name, cells.tolist())
+        else:
+            del sessions[column]
+            not_carried += [] if name == DATA_USE else [name]
+    return not_carried
 
 
 def own_answers(batch: Batch) -> list[str]:
-    """The fields that participants answered themselves before the task, but for any that asks who they are."""
+    """The choices and numbers that participants gave themselves before the task."""
     columns = answered(batch.sessions)
-    return [
-        name
-        for name, kind in batch.field_kinds.items()
-        if kind == BEFORE and name in columns and not is_private(name, batch.sessions[columns[name]].unique())
-    ]
+    return [name for name, kind in batch.field_kinds.items() if kind == BEFORE and name in columns]
+
+
+def likeness(cell: str) -> str:
+    """The same for cells that mean the same, as `Left-handed` and `left handed.` do, or 1 and 1.0."""
+    text = unicodedata.normalize("NFKC", cell).casefold().strip(" \"'").rstrip(" .,;:!。")
+    if not pd.isna(number := as_number(text)):
+        return repr(number)
+    return " ".join(re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])", " ", text).split())
 
 
 def group_of(people: pd.DataFrame, field: str) -> pd.Series:
-    """Each person's group, or "". Letter case and spacing do not make another group."""
-    columns = answered(people)
-    if heading(field) not in columns:
-        hint = suggest(field, columns) if columns else "These sessions have no fields."
+    """Each person's group, or "". Values that are alike make one group, under their commonest spelling."""
+    require_fields(people, [field], ())
+    groups = in_one_spelling(people[answered(people)[heading(field)]])
+    names = sorted(set(groups) - {""})
+    if len(names) > MAX_GROUPS:
         raise UserError(
-            f"There is no participant field {field!r}. {hint} In a table, a field has one value for each "
-            "person."
-        )
-    typed = people[columns[heading(field)]]
-    folded = typed.map(heading)
-    groups = typed.groupby(folded).transform(lambda spellings: spellings.mode().iloc[0])
-    if (distinct := groups[groups != ""].nunique()) > MAX_GROUPS:
-        raise UserError(
-            f"The field {field!r} has {distinct} values, and --by compares at most {MAX_GROUPS} groups. "
+            f"The field {field!r} has {len(names)} values, and --by compares at most {MAX_GROUPS} groups. "
             "Choose a field that names groups, or work from sessions.csv."
         )
+    seen: dict[str, str] = {}
+    for name in names:
+        letters = unicodedata.normalize("NFKD", likeness(name))
+        bare = "".join(char for char in letters if not (char.isspace() or "\u0300" <= char <= "\u036f"))
+        if seen.setdefault(bare, name) != name:
+            raise UserError(
+                f"The field {field!r} has both {seen[bare]!r} and {name!r}. If they are one group, spell them alike. "
+                "If not, give one of them another name."
+            )
     return groups
+
+
+def in_one_spelling(typed: pd.Series) -> pd.Series:
+    """The cells, with those that are alike spelt as most of them are."""
+    return typed.groupby(typed.map(likeness)).transform(lambda spellings: spellings.mode().iloc[0])
 
 
 def holds_numbers(sessions: pd.DataFrame, field: str) -> bool:
     """Whether most of the answers to a field are numbers."""
     typed = sessions[answered(sessions)[heading(field)]]
-    return bool(typed[typed != ""].map(_number).notna().mean() > 0.5)
+    return bool(typed[typed != ""].map(as_number).notna().mean() > 0.5)
 
 
 def read_covariates(batch: Batch, names: Sequence[str], origin: object) -> Covariates:
-    """The fields as numbers. A suspicious value is reported under `origin`, if it is given, or the session's file."""
+    """The fields as numbers. A far value is reported under `origin`, if it is given, or the session's file."""
     columns, found = answered(batch.sessions), {}
     for name in {heading(name): name for name in names}.values():
-        if heading(name) not in columns:
-            hint = suggest(name, columns) if columns else "These sessions have no fields."
-            raise UserError(f"There is no covariate {name!r}. {hint} --join FILE adds a table's columns.")
+        require_fields(batch.sessions, [name], ())
         typed = batch.sessions[columns[heading(name)]].loc[lambda cells: cells != ""]
-        found[name] = typed.map(_number).dropna().astype(float)
-        if found[name].empty:
+        values = found[name] = typed.map(as_number).astype(float)
+        if values.isna().all():
             raise UserError(
                 f"The covariate {name!r} holds no numbers, but such as {typed.iloc[0]!r}. To compare groups, use --by."
             )
-        for session, why in _suspicious(typed, found[name]):
+        if values.isna().any():
+            session = values.index[values.isna()][0]
+            raise UserError(
+                f"For {batch.sessions.at[session, 'participant']}, {name} is {typed[session]!r}, which is not a number. "
+                "Correct it or, if it stands for a missing value, name it with --missing, or [analysis] missing."
+            )
+        for session in values.index[(values - values.median()).abs() > _FAR * _spread(values)]:
             who = batch.sessions.loc[session]
             batch.problems.warning(
                 str(origin or who["file"]),
-                f"For {who['participant']}, {name} is {typed[session]!r}, {why}.",
+                f"For {who['participant']}, {name} is {typed[session]!r}, which is far from the others'. It is used: "
+                "check that it is no slip.",
             )
     return found
 
 
-def _number(cell: str) -> float:
+def as_number(cell: str) -> float:
+    """NaN for anything but a number."""
     try:
         return parse_number(cell)
     except ValueError:
         return NAN
-
-
-def _suspicious(typed: pd.Series, values: pd.Series) -> Iterator[tuple[str, str]]:
-    for session in typed.index.difference(values.index):
-        yield session, "which is not a number. They are left out of its correlations"
-    commas = typed[typed.str.contains(",") & typed.index.isin(values.index)]
-    if len(commas) and all(map(could_be_thousands, commas)):
-        yield (
-            commas.index[0],
-            "and that comma is read as a decimal point. If it marks thousands, remove all such",
-        )
-    if spread := _spread(values):
-        for session in values.index[(values - values.median()).abs() > _FAR * spread]:
-            yield (
-                session,
-                "which is far from the others'. It is used: if it stands for missing, empty the cell",
-            )
 
 
 def _spread(values: pd.Series) -> float:

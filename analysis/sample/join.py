@@ -1,71 +1,72 @@
 """`--join FILE`: a lab's own table of participants, whose columns become participant fields."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.sample.fields import FIELD, answered
+from analysis.sample.fields import FIELD, answered, likeness
 from analysis.sample.join_table import JoinTable, Response
 from experiment.log import data_use
-from experiment.log.columns import DATA_USE, NEVER_BEGAN
 from experiment.roster.corrections import ID
-from experiment.roster.id_columns import as_a_spreadsheet_leaves_it
-from experiment.roster.marks import folded, id_key
+from experiment.roster.file_entries import ANSWER, FileEntry
+from experiment.roster.identity import canonical
 from plumbing.english import count, some_of
 from plumbing.errors import UserError
-from plumbing.headers import heading
 
 JOINED = "Joined by its column"
 """How the note begins that says which column gave the ids."""
 
 
-def join(batch: Batch, path: Path, id_heading: str | None, named: Collection[str]) -> None:
-    """Add the file's columns to the batch's sessions, and report each id that only one side has.
+def refusals_in(table: JoinTable, ids: Collection[str]) -> Iterator[FileEntry]:
+    """An entry for each participant whose row has anything but a plain yes or a blank on the use of their data."""
+    known = set(map(canonical, ids))
+    for row in table.responses:
+        if row.data_use in (data_use.NO, data_use.UNCLEAR) and canonical(row.participant) in known:
+            table.problems.warning(
+                table.path,
+                f"By its {row.where}, the data of {row.participant} may not be used. They are left out, but other "
+                "commands do not read this file: run `rademacher withdraw` for them.",
+            )
+            yield FileEntry(ANSWER, "", row.participant, data_use=row.data_use)
 
-    `named` are the headings that the analysis asks for.
-    """
-    ids = batch.sessions["participant"].map(folded)
-    table = JoinTable(path, named, batch.problems).read(set(ids), id_heading)
-    rows = table.responses
-    rows = _without_source(rows, batch, path)
-    if not any(row.cells for row in rows):
+
+def join(batch: Batch, table: JoinTable) -> None:
+    """Add the table's named columns to the batch's sessions, and report each id that only one side has."""
+    path, rows, ids = table.path, table.responses, batch.sessions["participant"].map(canonical)
+    if any(row.is_simulated for row in rows) and not batch.simulated:
+        raise UserError(f"{path} holds simulated scores, which are never joined to people's sessions.")
+    if not rows:
         raise UserError(
             f"{path} has nothing to join. It needs a column headed participant, with ids such as "
             f"{batch.sessions['participant'].iloc[0]}, and a heading over each other column. If the ids are under "
             "another heading, name it with --join-id."
         )
-    matched = _matched(rows, set(ids), batch, path)
+    matched = _matched([row for row in rows if row.data_use != data_use.NO], set(ids), batch, path)
+    carried = (
+        f"It gives {some_of(table.written.values())}." if table.written else "None of its columns was named."
+    )
     batch.problems.note(
         path,
         f"{JOINED} {some_of(dict.fromkeys(table.id_headings))}, which has the ids of {len(matched):,} of the "
-        f"{count(ids.nunique(), 'participant')}.",
+        f"{count(ids.nunique(), 'participant')}. {carried}",
     )
-    if refusers := [
-        row.participant
-        for own in matched.values()
-        for row in own
-        if data_use.of_typed(row.cells.get(DATA_USE, "")) == data_use.NO
-    ]:
-        raise UserError(
-            f"In {path}, {DATA_USE} is no for {some_of(refusers)}. Other commands do not read that file, so run "
-            "`rademacher withdraw` for each of them first."
-        )
+    matched |= {who: [] for who in ids[ids.index.isin(batch.left_out)]}  # Nothing is carried of the unusable.
     _mind_corrected_ids(batch, ids.isin(list(matched)), path)
     known = answered(batch.sessions)
     for name, values in _values(_finished(matched, batch, path), batch, path).items():
         column, theirs = known.get(name, FIELD + name), ids.map(values).fillna("").astype(str)
         batch.labels.setdefault(name, table.written[name].replace("_", " "))
         ours = batch.sessions.get(column, theirs)
-        if (differs := (ours != "") & (theirs != "") & (ours.map(heading) != theirs.map(heading))).any():
+        if (differs := (ours != "") & (theirs != "") & (ours.map(likeness) != theirs.map(likeness))).any():
             who = some_of(batch.sessions.loc[differs, "participant"])
             batch.problems.warning(
                 path, f"For {who}, {name} is not what the session recorded, which is used."
             )
         batch.sessions = batch.sessions.assign(**{column: ours.where(ours != "", theirs)})
-    if len(lacking := batch.sessions[~ids.isin(list(matched)) & ~batch.sessions["status"].isin(NEVER_BEGAN)]):
+    if len(lacking := batch.sessions[~ids.isin(list(matched)) & batch.sessions["began"]]):
         who = lacking["participant"].unique()
         batch.problems.warning(path, f"It has no row for {count(len(who), 'participant')}: {some_of(who)}.")
 
@@ -76,7 +77,7 @@ def _mind_corrected_ids(batch: Batch, has_a_row: pd.Series, path: Path) -> None:
     for session, entries in batch.book.items():
         for former in (entry["was"] for entry in entries if entry["kind"] == ID):
             said = f"The id of {people[session]} was {former} before a correction."
-            if not has_a_row[session] and has_a_row[people.str.casefold() == former.casefold()].any():
+            if not has_a_row[session] and has_a_row[people.map(canonical) == canonical(former)].any():
                 raise UserError(
                     f"{said} Another person is {former} now, so that row of {path} may be either's. Give "
                     f"{people[session]} a row, if only an empty one."
@@ -86,53 +87,32 @@ def _mind_corrected_ids(batch: Batch, has_a_row: pd.Series, path: Path) -> None:
             )
 
 
-def _without_source(rows: list[Response], batch: Batch, path: Path) -> list[Response]:
-    """The rows without the mark that `pilot --scores` puts on each. It must not be joined to people."""
-    if not any(row.cells.get("source") == "simulated" for row in rows):
-        return rows
-    if not batch.simulated:
-        raise UserError(f"{path} holds simulated scores, which are never joined to people's sessions.")
-    return [row._replace(cells={k: v for k, v in row.cells.items() if k != "source"}) for row in rows]
-
-
 def _matched(
     rows: list[Response], ids: Collection[str], batch: Batch, path: Path
 ) -> dict[str, list[Response]]:
-    """Each participant's rows, by folded id. The other rows are reported."""
-    withdrawn = set(batch.withdrawals.values())
-    exact, alike = {folded(row.participant) for row in rows}, Counter(map(as_a_spreadsheet_leaves_it, ids))
-    spare = {
-        as_a_spreadsheet_leaves_it(each): each
-        for each in ids
-        if each not in exact and alike[as_a_spreadsheet_leaves_it(each)] == 1
-    }
-    matched, unmatched, guessed = defaultdict(list), [], []
+    """Each participant's rows, by canonical id. The other rows are reported."""
+    matched, unmatched = defaultdict(list), []
     for row in rows:
-        typed = folded(row.participant)
-        if typed in ids:
-            matched[typed].append(row)
-        elif id_key(typed) in withdrawn:
-            batch.problems.warning(
-                path, f"Its {row.where} is of someone who withdrew, and should be deleted."
-            )
-        elif as_a_spreadsheet_leaves_it(typed) in spare:
-            matched[spare[as_a_spreadsheet_leaves_it(typed)]].append(row)
-            guessed.append(f"{row.participant} for {spare[as_a_spreadsheet_leaves_it(typed)]}")
-        elif typed or row.cells:
-            unmatched.append(row.participant or f"{row.where}, which has none")
+        if canonical(row.participant) in ids:
+            matched[canonical(row.participant)].append(row)
+        elif row.participant or row.cells:
+            unmatched.append(row)
     if not matched:
         raise UserError(
-            f"No id in {path} is a participant's. It has {some_of(unmatched[:3])}, where the sessions have ids "
-            f"such as {some_of(batch.sessions['participant'].unique()[:3])}. If they are in another column, name "
-            "it with --join-id."
+            f"No id in {path} is a participant's. It has {some_of(row.participant for row in unmatched[:3])}, "
+            f"where the sessions have ids such as {some_of(batch.sessions['participant'].unique()[:3])}. "
+            "If they are in another column, name it with --join-id."
         )
-    if guessed:
-        batch.problems.warning(
-            path, f"Spreadsheets change ids that are numbers, so we took {some_of(guessed)}."
+    if unmatched:
+        # Someone who withdrew may be among them, and their id must not come back into the results.
+        places = (
+            row.where if batch.withdrawn else row.participant or f"{row.where}, which has none"
+            for row in unmatched
         )
-    if others := list(dict.fromkeys(unmatched)):
+        others = list(dict.fromkeys(places))
+        cure = " Delete the row of anyone who withdrew." if batch.withdrawn else ""
         batch.problems.warning(
-            path, f"There is no session for {count(len(others), 'id')} in it: {some_of(others)}."
+            path, f"There is no session for {count(len(others), 'id')} in it: {some_of(others)}.{cure}"
         )
     return matched
 
@@ -140,7 +120,7 @@ def _matched(
 def _finished(matched: dict[str, list[Response]], batch: Batch, path: Path) -> dict[str, list[Response]]:
     """Each participant's rows without the unfinished responses, whose totals may be of some questions only."""
     kept = {who: [row for row in rows if not row.is_unfinished] for who, rows in matched.items()}
-    if lost := [matched[who][0].participant for who, rows in kept.items() if not rows]:
+    if lost := [matched[who][0].participant for who, rows in kept.items() if matched[who] and not rows]:
         batch.problems.warning(
             path,
             f"Not used: the responses of {some_of(lost)}, which the survey marks as unfinished. To use one, mark it "
@@ -160,7 +140,7 @@ def _values(matched: dict[str, list[Response]], batch: Batch, path: Path) -> dic
         conflicts = []
         for name in dict.fromkeys(name for row in rows for name in row.cells):
             given = [row for row in rows if name in row.cells]
-            if len({heading(row.cells[name]) for row in given}) == 1:
+            if len({likeness(row.cells[name]) for row in given}) == 1:
                 values[name][participant] = given[0].cells[name]
             else:
                 conflicts.append(

@@ -1,23 +1,24 @@
 """Reads the table of `--join` into responses, as it was typed or as a survey tool exported it."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from analysis.reading.problems import Problems
-from analysis.sample.decimals import could_be_thousands, decimal_marks, without_thousands
+from analysis.sample.decimals import decimal_marks, without_thousands
+from analysis.sample.fields import NO_VALUE, Named
 from analysis.sample.join_column import evident_column, named_column
-from analysis.sample.private import is_private
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE
 from experiment.roster.surveys import REDCAP, Survey
-from plumbing.english import count, printable, some_of
+from plumbing.english import count, printable
 from plumbing.errors import UserError, suggest
 from plumbing.headers import Header, heading, likeliest_header
 from plumbing.tables import from_text, read_table
 
 MOST_COLUMNS = 500
-
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "#null!", ".", "-", "–", "—"}
 
 
 class Response(NamedTuple):
@@ -26,8 +27,10 @@ class Response(NamedTuple):
     where: str
     participant: str
     cells: dict[str, str]
-    """By heading, without the missing ones."""
-    is_unfinished: bool = False
+    """The named ones by heading, without the missing ones."""
+    is_unfinished: bool
+    data_use: str
+    is_simulated: bool
 
 
 @dataclass
@@ -35,17 +38,18 @@ class JoinTable:
     """The responses on all of a file's visible sheets."""
 
     path: Path
-    named: Collection[str]
-    """The headings that the analysis asks for. A private column is read only if it is among them."""
+    named: Named
+    """The columns that are asked for. No other is read."""
     problems: Problems
     responses: list[Response] = field(default_factory=list)
     id_headings: list[str] = field(default_factory=list)
     """The heading of the ids on each sheet, as it is written."""
     written: dict[str, str] = field(default_factory=dict)
     """Each joined column's heading as it is written, by its name."""
+    not_carried: list[str] = field(default_factory=list)
 
-    def read(self, ids: Collection[str], id_heading: str | None) -> "JoinTable":
-        table = read_table(self.path)
+    def read(self, ids: Collection[str], id_heading: str | None, encoding: str | None = None) -> "JoinTable":
+        table = read_table(self.path, encoding)
         if table.note:
             self.problems.note(self.path, table.note)
         sheets = {
@@ -56,7 +60,7 @@ class JoinTable:
             if id_heading:
                 found = named_column(survey, id_heading)
             else:
-                found = evident_column(survey, ids, self.named, self.path)
+                found = evident_column(survey, ids, self.named.names, self.path)
             if found:
                 self._add_sheet(survey, name, table.separator, *found)
         if id_heading and sheets and not self.id_headings:
@@ -74,27 +78,46 @@ class JoinTable:
             for column, name in enumerate(header.names)
             if name and column != id_column
         }
-        # A workbook's numbers come with a point, whatever its owner saw.
-        marks = {"."} if sheet else decimal_marks(cell for cells in columns.values() for cell in set(cells))
+        if twice := header.repeated(
+            [*(name for name in header.names if name in self.named), DATA_USE, header.names[id_column]]
+        ):
+            raise UserError(f"{self.path} has two columns headed {twice!r}. Rename one.")
+        marks = decimal_marks(cell for cells in columns.values() for cell in set(cells))
         if separator == ",":
             marks -= {","}  # There, a cell such as "1,3" is as likely a list of choices.
-        kept = {
-            header.names[column]: self._in_one_convention(header.names[column], columns[column], marks)
-            for column in self._to_join(survey, header, columns)
-        }
-        if twice := header.repeated([*kept, header.names[id_column]]):
-            raise UserError(f"{self.path} has two columns headed {twice!r}. Rename one.")
-        self.written |= dict(zip(header.names, survey.rows[header.number - 1], strict=True))
-        missing = _MISSING | survey.tool.missing
+        elif separator == ";" and not marks:
+            marks = {",", "."}  # Its owner may well write decimal commas.
+        written, kept = survey.rows[header.number - 1], {}
+        for column, cells in columns.items():
+            if (name := header.names[column]) in self.named:
+                kept[column] = self._plain(name, cells, marks, is_a_workbook=bool(sheet))
+                self.written[name] = written[column]
+            elif name not in (DATA_USE, "source") and not survey.is_own_column(name):
+                self.not_carried.append(written[column])
         for index, (where, row) in enumerate(body):
-            cells = {
-                name: printable(own[index])
-                for name, own in kept.items()
-                if own[index].casefold() not in missing
+            missing, unfinished = NO_VALUE | survey.tool.missing, survey.unfinished_columns(row)
+            named = {
+                header.names[column]: printable(own[index])
+                for column, own in kept.items()
+                if own[index].casefold() not in missing and column not in unfinished
             }
-            self.responses.append(
-                Response(where, ids[index], cells, survey.tool.is_unfinished(survey.cells(row)))
+            every = survey.cells(row, header)
+            said = (
+                data_use.NO if survey.tool.has_refused(every) else data_use.of_typed(every.get("datause", ""))
             )
+            is_simulated = every.get("source") == "simulated"
+            self.responses.append(
+                Response(where, ids[index], named, survey.tool.is_unfinished(every), said, is_simulated)
+            )
+
+    def _plain(self, name: str, cells: list[str], marks: set[str], is_a_workbook: bool) -> list[str]:
+        """A column without marks for thousands. A workbook's own numbers have none, and always a decimal point."""
+        if is_a_workbook:
+            cells = [f"{cell}0" if re.fullmatch(r"-?\d+\.\d{3}", cell) else cell for cell in cells]
+        try:
+            return without_thousands(name, cells, () if is_a_workbook else marks)
+        except UserError as error:
+            raise UserError(f"{self.path}: {error}") from error
 
     def _body(self, survey: Survey, sheet: str, header: Header) -> Iterator[tuple[str, list[str]]]:
         """Each row with its place, but for a survey's previews and tests."""
@@ -119,56 +142,6 @@ class JoinTable:
             self.problems.note(
                 self.path, f"Not used: {what} that {survey.tool.name} marks as preview, test or spam."
             )
-
-    def _to_join(self, survey: Survey, header: Header, columns: dict[int, list[str]]) -> list[int]:
-        """The columns but for private ones and the survey tool's own."""
-        held_back = [
-            column
-            for column, cells in columns.items()
-            if header.names[column] not in self.named
-            and (
-                survey.is_own_column(header.names[column])
-                or is_private(header.names[column], set(cells))
-                or is_private(survey.labels.get(column, ""))
-            )
-        ]
-        if held_back:
-            names = some_of(survey.rows[header.number - 1][column] for column in held_back)
-            self.problems.note(
-                self.path,
-                f"Not joined, as they may identify people or are the survey tool's own: {names}. To use one, name "
-                "it with --covariate, --by or --describe.",
-            )
-        return [column for column in columns if column not in held_back]
-
-    def _in_one_convention(self, name: str, cells: list[str], of_the_file: set[str]) -> list[str]:
-        """The cells without marks for thousands. The column's own numbers decide what those are, or else the file's."""
-        marks = decimal_marks(cells) or of_the_file
-        doubtful = next(filter(could_be_thousands, cells), "")
-        if len(marks) != 1:
-            if doubtful and marks:
-                self.problems.warning(
-                    self.path,
-                    f"It has both decimal points and decimal commas, and {name} has {doubtful}, which is read as a "
-                    "decimal. If it marks thousands, remove that mark.",
-                )
-            elif doubtful and any(len(cell) == 3 and cell.isdecimal() for cell in cells):
-                self.problems.warning(
-                    self.path,
-                    f"Beside whole numbers in the hundreds, {name} has {doubtful}, which is read as a decimal. If it "
-                    "marks thousands, remove that mark.",
-                )
-            return cells
-        (mark,) = marks
-        changed = [cell for cell in cells if could_be_thousands(cell) and mark not in cell]
-        if changed:
-            self.problems.warning(
-                self.path,
-                f"Its decimals have a {'point' if mark == '.' else 'comma'}, so in {name}, {changed[0]} is read as "
-                f"{without_thousands(changed[0], mark)}. To be sure, write such numbers without the mark.",
-            )
-        plain = [without_thousands(cell, mark) for cell in cells]
-        return [cell.replace(",", ".") if could_be_thousands(cell) else cell for cell in plain]
 
 
 def _ids(survey: Survey, body: list[list[str]], column: int) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from experiment.log import files
 from experiment.paradigms.analysis_plan import AnalysisPlan
-from experiment.paradigms.settings import Quota, merged
+from experiment.paradigms.settings import Quota, merged, quotas_of
 from plumbing import atomic
 from plumbing.errors import UserError
 
@@ -40,11 +40,12 @@ class Registration:
     @property
     def design(self) -> dict[Quota, int]:
         """How many people each condition needs in each arm."""
-        return {
-            Quota(str(condition), arm): int(people)
-            for arm in self.settings.get("arms") or [""]
-            for condition, people in self.settings["design"].items()
-        }
+        return quotas_of(self.settings["design"], self.settings.get("arms", {}))
+
+    @property
+    def has_the_rules(self) -> bool:
+        """Whether it tells of the rules that leave sessions out. They came together with this setting."""
+        return "unanswered" in self.settings.get("consent", {})
 
     def of_arm(self, arm: str) -> dict[str, Any]:
         """The settings with an arm's overrides, if it was planned."""

@@ -17,9 +17,12 @@ from analysis.sample.analysis_plan import (
     read_plans,
 )
 from analysis.sample.exclusions import exclude_flagged, known_flags
-from analysis.sample.fields import answered, drop_private_columns, own_answers
-from analysis.sample.join import join
+from analysis.sample.fields import Named, answered, carry_named_columns, own_answers, require_fields
+from analysis.sample.join import join, refusals_in
+from analysis.sample.join_table import JoinTable
+from analysis.sample.missing import apply_missing_codes
 from analysis.sample.series import SERIES, arm, learner, like, series, without_arms
+from analysis.sample.sessions import Sessions
 from experiment.log.protocol import Protocol
 from experiment.paradigms.analysis_plan import FACTORS
 from plumbing.english import count, some_of
@@ -123,20 +126,41 @@ class Series:
         return None if self.simulated or minutes.isna().all() else float(minutes.median())
 
 
-def sample_of(batch: Batch, scoring: Scoring, choices: Choices) -> Sample:
+def sample_of(sessions: Sessions, scoring: Scoring, choices: Choices, encoding: str | None = None) -> Sample:
     """Join the fields, settle the options, score the sessions, and exclude those whose flags say so."""
-    plans = read_plans(batch)
-    named = fields_named(plans, choices)
-    drop_private_columns(batch, named)
+    plans = read_plans(sorted(sessions.found.studies), sessions.exports, sessions.paradigm)
+    named, table = fields_named(plans, choices), None
     if choices.join:
-        join(batch, choices.join, choices.join_id, named)
+        ids = {session.identity["participant"] for session in sessions.each_once}
+        table = JoinTable(choices.join, named, sessions.problems).read(ids, choices.join_id, encoding)
+        sessions.answers += refusals_in(table, ids)
     elif choices.join_id:
         raise UserError("--join-id names a column of the file that --join gives. Add --join FILE.")
+    batch = sessions.as_batch(choices.use_unanswered)
+    not_carried = carry_named_columns(batch, named)
+    if table:
+        join(batch, table)
+        not_carried += table.not_carried
+    require_fields(
+        batch.sessions,
+        filter(None, [choices.by, *(choices.covariates or ()), *(choices.describe or ())]),
+        not_carried,
+    )
+    for pattern in choices.keep or ():
+        if not any(name in Named((), [pattern]) for name in answered(batch.sessions)):
+            batch.problems.warning("options", f"--keep {pattern} had no effect: no such column has a value.")
+    if not_carried:
+        batch.problems.note(
+            "options",
+            f"These columns were not named, and are not carried: {some_of(not_carried)}. --keep NAME adds one.",
+        )
     options = options_under(plans, choices, batch)
     if options.pool_protocols:
         pooling.pool(batch)
     batch.described = _described_fields(batch, options)
-    scores = scoring.score(batch)
+    of_hypotheses = [name for hypothesis in options.hypotheses.values() for name in hypothesis.fields_named]
+    apply_missing_codes(batch, options.missing, [*batch.described, *of_hypotheses])
+    scores = scoring.score(batch) if len(batch.events) else pd.DataFrame()
     if scoring.flags and options.exclude_flags and not scores.empty:
         exclude_flagged(batch, scores, known_flags(options.exclude_flags, scoring.flags))
     return Sample(batch, plans, options, scores, scoring.series_columns)

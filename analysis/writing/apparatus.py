@@ -10,7 +10,6 @@ import pandas as pd
 from analysis.reading.batch import Batch
 from analysis.writing.wording import blank, in_words, number, serial, span, spelled
 from experiment.log.columns import BROWSER
-from experiment.paradigms.online import USED_AIDS
 from plumbing.english import printable
 
 _MOST_READ = 300
@@ -89,12 +88,6 @@ def _browsers(batch: Batch, piece: pd.DataFrame, displays: Sequence[dict[str, An
         f"physical size of the items "
         "and the viewing distance are unknown. Onsets and responses were timed by the browser's clock."
     )
-    said = Counter(batch.sidecars[session].interview.get(USED_AIDS) for session in piece["session"].unique())
-    if answered := said["yes"] + said["no"]:
-        yield (
-            f"Of the {in_words(answered)} who answered whether they had used aids, "
-            f"{in_words(said['yes']) if said['yes'] else 'none'} said yes."
-        )
     yield blank("where participants were, and whether anybody supervised them")
 
 

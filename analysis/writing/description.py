@@ -57,11 +57,11 @@ class Description:
 
     @classmethod
     def planned(cls, study: Study, basis: str) -> "Description":
-        settings, arms = study.settings, list(study.settings.arms) or [""]
+        settings, arms = study.settings, study.settings.by_arm
         plan = {name: value for name, value in settings.analysis if name != "by"}
         return cls(
             settings.paradigm,
-            [Variant(settings.of_arm(name).model_dump(mode="json"), name) for name in arms],
+            [Variant(own.model_dump(mode="json"), name) for name, own in arms.items()],
             Options(by=settings.analysis.by or None, **plan),
             {name: settings.design[name] * len(arms) for name in settings.conditions},
             labels_in(settings.model_dump()),

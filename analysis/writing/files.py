@@ -13,7 +13,7 @@ from analysis.writing.beside import latest_name, names_to_write, usual_name
 from analysis.writing.figures import render
 from analysis.writing.page import SIDE_PAGES, render_page, with_new_links
 from analysis.writing.report import Plot, Report
-from experiment.study.results import OF_ANALYZE, OF_OTHER_COMMANDS, REPORT, result_files
+from experiment.study.results import OF_ANALYZE, OF_OTHER_COMMANDS, REPORT
 from plumbing import ownership
 from plumbing.english import some_of
 from plumbing.errors import UserError
@@ -69,8 +69,7 @@ def write_report(
     page = render_page(_with_caution(report, names), simulated, files, _side_pages_in(out))
     # The page goes last, so that it is new only if all the rest is.
     files = {**files, REPORT: page.encode("utf-8", "replace")}
-    known = ownership.recorded(out) | result_files(out)
-    former = [out / name for name, job in known.items() if job == OF_ANALYZE]
+    former = [out / name for name, job in ownership.recorded(out).items() if job == OF_ANALYZE]
     kept = save(out, {names[name]: data for name, data in files.items()}, former, inputs, OF_ANALYZE)
     return Written({usual: out / name for usual, name in names.items()}, kept)
 
@@ -124,7 +123,7 @@ def save(
     kept = _among(former, inputs)
     stale = [path.relative_to(out).as_posix() for path in former if path not in kept]
     try:
-        return kept + ownership.write_files(out, files, job, stale, result_files(out))
+        return kept + ownership.write_files(out, files, job, stale)
     except OSError as error:
         raise UserError(
             f"{error.filename or out} cannot be written ({error.strerror}). "

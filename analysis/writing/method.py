@@ -6,18 +6,21 @@ and the other sentences stand under DIFFERENCES.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
+from analysis.sample.exclusions import INCOMPLETE, fates
 from analysis.writing.description import Description, Variant
 from analysis.writing.report import DIFFERENCES, HEADINGS, Paragraph
 from analysis.writing.wording import blank, in_words, number, proportion, serial, span, spelled, uncapitalized
+from experiment.log import data_use
 from experiment.log.columns import BROWSER, SCREEN
-from experiment.paradigms.online import Online
+from experiment.paradigms.online import Online, OnlineTexts
 from experiment.paradigms.payment import Payment
+from experiment.roster import record
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, fill
 from plumbing.english import capitalized, plural, printable
@@ -120,7 +123,7 @@ def _context(description: Description, variant: Variant) -> dict[str, Any]:
         "plan": description.options,
         "planned": planned,
         "simulated": bool(description.batch and description.batch.simulated),
-        "some_dropped_out": bool(description.batch and description.batch.left_out),
+        "some_dropped_out": bool(description.batch and (fates(description.batch) == INCOMPLETE).any()),
         "all_recorded": all(each.is_recorded for each in description.variants),
         "recorded": variant.is_recorded,
         "on_screen": variant.medium in (SCREEN, BROWSER),
@@ -137,12 +140,39 @@ def _context(description: Description, variant: Variant) -> dict[str, Any]:
         ],
         "checks": sum(bool(each.answer) for each in questions.values()),
         "pay": Payment.model_validate(settings.get("payment", {}) | {"decimal_comma": False}),
+        "online_texts": {
+            name: fill(text, names)
+            for name, text in settings.get("online", {}).get("texts", {}).items()
+            if text != getattr(OnlineTexts(), name, text)
+        },
+        "rules_in_force": _rules_in_force(description, questions.values()),
         "own_texts": own,
         "quoted_texts": quoted,
         "t": lambda past, infinitive: f"will {infinitive}" if planned else past,
         "was": "will be" if planned else "was",
         "were": "will be" if planned else "were",
     }
+
+
+def _rules_in_force(description: Description, questions: Iterable[Question]) -> list[str]:
+    """The rules that could leave out a session of this study, in words. The rarer ones are told where they did."""
+    every, online = [variant.settings for variant in description.variants], Online().model_dump(mode="json")
+    consents = [settings.get("consent", {}) for settings in every]
+    is_online = any(variant.medium == BROWSER for variant in description.variants)
+    applies = {
+        record.UNANSWERED: any(
+            own.get("after_debrief") and own.get("unanswered") != "use" for own in consents
+        ),
+        record.INELIGIBLE: any(question.eligible for question in questions),
+        record.AIDS: is_online or (description.is_planned and every[0].get("online") != online),
+        record.SHORT_STUDY: "study_seconds" in every[0]
+        and any(own.medium != "paper" for own in description.variants),
+        record.REPEAT: True,
+    }
+    sessions = description.batch.sessions if description.batch else None
+    if sessions is not None and ((sessions["data_use"] == data_use.UNANSWERED) & ~sessions["excluded"]).any():
+        applies[record.UNANSWERED] = False  # The study has since chosen to use them.
+    return [record.RULES[rule] for rule, could in applies.items() if could]
 
 
 def _on_one_line(value: object) -> str:

@@ -14,7 +14,6 @@ from analysis.writing.report import (
     Paragraph,
     Plot,
     Report,
-    View,
 )
 from analysis.writing.views import FormattedTable, show
 from analysis.writing.wording import BLANK, serial, uncapitalized
@@ -78,7 +77,7 @@ def outline(report: Report) -> Outline:
     if not findings:
         everything = [view.key for view in report.views], [plot.name for plot in report.plots]
         findings = [Finding("", "", tables=everything[0], plots=everything[1])]
-    views = {view.key: view for view in report.views if _is_for_manuscript(view)}
+    views = {view.key: view for view in report.views if view.in_manuscript}
     shown = (
         show(views[name], report) for name in _mentioned(each.tables for each in findings) if name in views
     )
@@ -98,10 +97,6 @@ def claim_as_a_subject(title: str) -> str:
     """As in "Claim 1, that complexity falls as n grows,", from the title "1. Complexity falls as n grows"."""
     number, _, text = title.partition(". ")
     return f"Claim {number}, that {uncapitalized(text)},"
-
-
-def _is_for_manuscript(view: View) -> bool:
-    return view.in_manuscript and "participant" not in view.columns
 
 
 def _mentioned(names: Iterable[Sequence[str]]) -> list[str]:

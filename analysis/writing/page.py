@@ -1,4 +1,7 @@
-"""Every HTML page: report.html, models.html and power.html. Each is one file that needs no network or scripts."""
+"""Every HTML page: report.html, models.html and power.html. Each is one file that needs no network or scripts.
+
+A page is made to be forwarded, so it has no participant's id, and no note or reason that the lab typed.
+"""
 
 from base64 import b64encode
 from collections.abc import Collection, Mapping
@@ -11,13 +14,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from analysis.reading.problems import NOTE
 from analysis.writing.beside import usual_name
 from analysis.writing.outline import outline, runs
-from analysis.writing.report import Plot, Report, View
+from analysis.writing.report import Plot, Report
 from analysis.writing.views import show
 
 SIDE_PAGES = {"models.html": "Models", "power.html": "Sample size"}
 """The pages that other commands put beside report.html, which links to those that exist."""
 
-_PROBLEMS = View("problems", "Problems", {"level": "Level", "file": "File", "reason": "Reason"})
 _LINKS_MARK = "<!-- links to the side pages -->"
 """Stands before and after those links."""
 
@@ -57,13 +59,12 @@ def render_page(
     return _template("report.html" if manuscript else "page.html").render(
         report=report,
         simulated=simulated,
-        files=list(files),
         answers=answers,
         first_picture=first or next(iter(pictures), None),
         pictures=pictures,
         tables=list(enumerate(tables, 1)),
         manuscript=manuscript,
-        problems=None if problems is None else show(_PROBLEMS, report),
+        notes=0 if problems is None else int((problems["level"] == NOTE).sum()),
         serious=0 if problems is None else int((problems["level"] != NOTE).sum()),
         links=_links(side_pages),
         runs=runs,

@@ -1,49 +1,45 @@
 """The Participants section: who was analyzed, what became of the others, and what they told of themselves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.reading.problems import LEFT_OUT
+from analysis.reading.problems import LEFT_OUT, WITHDRAWN
 from analysis.reading.session_data import UNKNOWN
 from analysis.sample.corrected import how_many_corrected
-from analysis.sample.exclusions import BY_FLAG, FATES, fates
-from analysis.sample.fields import FIELD, answered
+from analysis.sample.exclusions import ANALYZED, BY_FLAG, FATES, INCOMPLETE, fates
+from analysis.sample.fields import FIELD, answered, in_one_spelling
 from analysis.sample.series import arm, series, without_arms
 from analysis.writing.report import View
 from analysis.writing.wording import MOST_IN_PROSE, blank, in_words, number, serial, span, spelled
-from experiment.log.columns import NEVER_BEGAN
-from plumbing.english import count
+from experiment.roster.record import RULES
+from plumbing.english import count, plural
 from plumbing.tables import parse_number
 
 _MOST_LISTED = 7
 _LARGEST_MEASURE = 10_000
 """A larger number is more likely to name a person than to measure one."""
-
-CORRECTIONS_VIEW = View(
-    "corrections",
-    "Notes and Corrections",
-    {
-        "participant": "Participant",
-        "what": "What",
-        "was": "Was",
-        "now": "Now",
-        "reason": "Reason",
-        "time": "When",
-    },
-    "The logs themselves are unchanged.",
-    is_check=True,
-)
+_BEFORE_THE_TASK = {
+    "declined": "declined",
+    "screened out": "did not meet the criteria for taking part",
+    "not begun": "left without answering the consent",
+}
+_AFTER_BEGINNING = {
+    "running": "had not yet finished",
+    "missing": "had a log that was lost",
+    "stopped": "stopped before the end of the task",
+    INCOMPLETE: "lacked a full set of usable answers",
+    **RULES,
+}
 
 
 def how_many_people(batch: Batch) -> str:
     """The report's first sentence."""
-    fate = fates(batch, batch.sessions)
-    analyzed = batch.sessions[fate == "analyzed"]
+    analyzed, began = batch.sessions[fates(batch) == ANALYZED], int(batch.sessions["began"].sum())
     text = f"{count(len(analyzed), 'simulated participant' if batch.simulated else 'participant')} analyzed"
-    if len(fate) > len(analyzed):
-        text += f", of {len(fate):,} who began"
+    if began > len(analyzed):
+        text += f", of {began:,} who began"
     planned = _planned(batch, analyzed)
     return f"{text}; the design has {planned:,}." if planned > len(analyzed) else f"{text}."
 
@@ -59,9 +55,8 @@ def _planned(batch: Batch, sessions: pd.DataFrame) -> int:
 
 def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
     """The paragraphs on who was analyzed. `alike` are the columns in which the sessions of one series agree."""
-    begun = batch.sessions
-    fate = fates(batch, begun)
-    analyzed = begun[fate == "analyzed"]
+    everyone = batch.sessions.assign(fate=fates(batch))
+    begun, analyzed = everyone[everyone["began"]], everyone[everyone["fate"] == ANALYZED]
     who = spelled(len(analyzed), "simulated participant" if batch.simulated else "participant")
     sets = series(without_arms(analyzed), alike)
     if batch.simulated and len(sets) == 1 and (name := batch.sidecar(analyzed.index[0]).get("learner")):
@@ -80,12 +75,16 @@ def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
         sentences.append(
             f"Their sessions form {spelled(len(sets), 'set')}, which were analyzed apart, with {sizes}."
         )
-    if lost := serial(_lost(begun, fate)):
+    if lost := serial(_lost(begun)):
         sentences.append(f"Of the {in_words(len(begun))} who began, {lost}.")
+        if ((begun["state"] == "excluded") & (begun["fate"] == "excluded")).any():
+            sentences.append(blank("why the experimenter excluded them"))
     elif (begun["status"] == "").any():
         sentences.append(blank("how many began, and why any are not in the tables"))
     elif len(begun) > 1 and not batch.withdrawn:
         sentences.append("Everybody who began was analyzed.")
+    if never := serial(_counts(everyone["fate"], _BEFORE_THE_TASK)):
+        sentences.append(f"Before the task, another {never}.")
     if batch.simulated:
         return [" ".join([*sentences, "No person took part."])]
     is_paid = any(
@@ -98,30 +97,26 @@ def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
     ]
 
 
-def _lost(begun: pd.DataFrame, fate: pd.Series) -> Iterator[str]:
-    """How many were lost, for each cause."""
-    stopped = begun["status"].isin(["stopped", "no end"])
-    by_flag = begun["exclusion_reason"].str.startswith(BY_FLAG)
-    causes = {
-        "declined": fate == "declined",
-        "did not meet the criteria for taking part": fate == "screened_out",
-        "stopped before the end of the task": (fate == "incomplete") & stopped,
-        "lacked a full set of usable answers": (fate == "incomplete") & ~stopped,
-    }
-    yield from (f"{in_words(among.sum())} {cause}" for cause, among in causes.items() if among.any())
-    for by, among in (("the experimenter", ~by_flag), ("a quality flag", by_flag)):
-        if len(
-            reasons := begun.loc[(fate == "excluded") & among, "exclusion_reason"].str.removeprefix(BY_FLAG)
-        ):
-            yield (
-                f"{in_words(len(reasons))} {'was' if len(reasons) == 1 else 'were'} excluded by "
-                f"{by} ({_tally(reasons)})"
-            )
+def _lost(begun: pd.DataFrame) -> Iterator[str]:
+    """How many were lost, for each cause. The experimenter's own reasons may name people, and are never quoted."""
+    is_unfinished = (begun["fate"] == INCOMPLETE) & begun["status"].isin(["stopped", "no end"])
+    yield from _counts(begun["fate"].mask(is_unfinished, "stopped"), _AFTER_BEGINNING)
+    reasons = begun.loc[begun["fate"] == "excluded", "exclusion_reason"]
+    flags = reasons[reasons.str.startswith(BY_FLAG)].str.removeprefix(BY_FLAG)
+    if by_hand := len(reasons) - len(flags):
+        yield f"{in_words(by_hand)} {plural(by_hand, 'was', 'were')} excluded by the experimenter"
+    if len(flags):
+        yield f"{in_words(len(flags))} {plural(len(flags), 'was', 'were')} excluded by a quality flag ({_tally(flags)})"
+
+
+def _counts(fate: pd.Series, causes: Mapping[str, str]) -> Iterator[str]:
+    sizes = fate.value_counts()
+    return (f"{in_words(sizes[name])} {cause}" for name, cause in causes.items() if name in sizes)
 
 
 def _tally(answers: pd.Series) -> str:
-    """As in "right: 18; left: 2", the commonest first. Letter case does not make another answer."""
-    sizes = {same.mode().iloc[0]: len(same) for _, same in answers.groupby(answers.str.casefold())}
+    """As in "right: 18; left: 2", the commonest first."""
+    sizes = in_one_spelling(answers).value_counts().to_dict()
     ordered = sorted(sizes, key=lambda answer: (-sizes[answer], answer))
     parts = [f"{answer}: {sizes[answer]:,}" for answer in ordered[:_MOST_LISTED]]
     if rest := sum(sizes[answer] for answer in ordered[_MOST_LISTED:]):
@@ -149,7 +144,7 @@ def _demographics(batch: Batch, people: pd.DataFrame) -> Iterator[str]:
 
 def _summary(answers: pd.Series) -> str:
     """Mean, SD and range for a measure, counts for a few categories, and nothing for anything else."""
-    distinct = answers.str.casefold().nunique()
+    distinct = in_one_spelling(answers).nunique()
     try:
         values = answers.map({answer: parse_number(answer) for answer in answers.unique()})
     except ValueError:
@@ -174,10 +169,12 @@ def _outside_the_count(batch: Batch) -> Iterator[str]:
             f"For {spelled(corrected, 'participant')}, the experimenter later corrected an id or "
             f"a recorded answer about them."
         )
-    problems, unscored = batch.problems.table(), batch.sessions.loc[list(batch.left_out)]
-    known = int((~unscored["excluded"] & ~unscored["status"].isin(NEVER_BEGAN)).sum())
-    if (unread := int((problems["level"] == LEFT_OUT).sum()) - known) > 0:
-        yield blank(f"whether problems.csv's {spelled(unread, 'other item')} left out held participants")
+    problems = batch.problems.table()
+    counted = {*batch.sessions["file"], "options"}
+    unread = problems[(problems["level"] == LEFT_OUT) & (problems["reason"] != WITHDRAWN)]
+    of_sessions = unread["file"].isin(counted) & unread["reason"].str.startswith(("Participant", "Session"))
+    if others := max(int((~of_sessions).sum()), len(unread) - len(batch.left_out)):
+        yield blank(f"whether problems.csv's {spelled(others, 'other item')} left out held participants")
 
 
 def attrition_view(batch: Batch) -> View:
@@ -185,5 +182,5 @@ def attrition_view(batch: Batch) -> View:
     note = (
         f"Besides these, {spelled(batch.withdrawn, 'session')} had been withdrawn." if batch.withdrawn else ""
     )
-    headings = {name: name.replace("_", " ").capitalize() for name in ("condition", "begun", *FATES)}
+    headings = {name.replace(" ", "_"): name.capitalize() for name in ("condition", "begun", *FATES)}
     return View("attrition", "Attrition by Condition", headings, note)

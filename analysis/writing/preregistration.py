@@ -50,5 +50,5 @@ def preregistration_document(study: Study, own: PreregistrationText, stimulus_se
 
 def fields_asked(settings: Settings) -> list[str]:
     """The names of all that a session asks, in any arm, as `heading` writes them."""
-    fields = (name for arm in settings.arms or [""] for name in settings.of_arm(arm).fields)
+    fields = (name for arm in settings.by_arm.values() for name in arm.fields)
     return [heading(name) for name in (*fields, *_INTERVIEW)]

@@ -31,6 +31,8 @@ def show(view: View, report: Report) -> FormattedTable | None:
     if whole.empty:
         return None
     full = tables.get(view.table, whole)
+    if "participant" in whole:  # In the order of the ids, a row's place would tell whose it is.
+        whole = whole.sort_values([name for name in view.columns if name in whole], kind="stable")
     if "protocol" in whole:
         whole, full = without_arms(with_arm_column(whole)), without_arms(full) if "protocol" in full else full
     differing = [name for name in SERIES if name in whole and name in full and full[name].nunique() > 1]

@@ -7,8 +7,7 @@ from analysis.reading.batch import Batch
 from analysis.sample.exclusions import ON_THE_OUTCOME
 from analysis.sample.series import GROUP
 from analysis.zhu2009.scores import BLOCK_ID, events_by_block
-from experiment.log.columns import BROWSER
-from experiment.paradigms.online import USED_AIDS
+from experiment.log.columns import BROWSER, USED_AIDS
 from experiment.paradigms.zhu2009.settings import NOISE
 
 LOW_FILLER_ACCURACY = 0.7
@@ -26,7 +25,7 @@ FLAGS = {
     "study hidden": "the study screen was covered, minimized or blanked",
     "study out of focus": "another window had the keyboard during the study screen",
     "suspended": "the program stood still at some point, as under a closed lid",
-    "shared id": "another session has the same participant id",
+    "shared id": "a session of another study has the same participant id",
     "admitted aids": "the participant said that they had used notes, photographs or the like",
     ON_THE_OUTCOME: f"in a browser, {NEAR_PERFECT:.0%} or more of at least {LARGE_N} random labels were reproduced",
 }

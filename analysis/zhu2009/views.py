@@ -13,7 +13,7 @@ from analysis.zhu2009.individuals import findings as individuals
 
 _CELL = {"domain": "Domain", "n": "n"}
 _CONDITION = {"domain": "Domain", "task": "Task", "n": "n"}
-_PERSON = {"participant": "Participant", "block": "Block", **_CONDITION}
+_PERSON = {**_CONDITION, "block": "Block"}
 _CI = {"ci_low..ci_high": "95% CI"}
 _P = {"p": "p", "p_holm": "Holm p"}
 _WELCH = {"first": "First", "second": "Second", "difference": "Difference", **_CI}
@@ -146,7 +146,8 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             | {"cautious_bound": "Cautious bound"}
             | excluded,
             "After the paper's Table 1. The cautious bound also allows for the error in R.",
-            in_terminal=8,
+            in_terminal=7,
+            in_manuscript=False,
         ),
         View(
             "overfitting",
@@ -170,13 +171,14 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             "Flagged and Excluded Sessions",
             _PERSON
             | {"flags": "Flags", "filler_accuracy": "Filler accuracy", "rt_median": "Median RT (s)"}
-            | {"study_lasted": "Study (s)", "exclusion_reason": "Excluded because"},
-            "A flag excludes a session only if the plan says so. "
+            | {"study_lasted": "Study (s)", "excluded": "Left out"},
+            "sessions.csv says whose they are, and why any is left out. "
             + " ".join(
                 f"{name.capitalize()}: {when}." for name, when in flags.FLAGS.items() if name in raised
             ),
             rows=flagged,
             name="flagged",
+            in_manuscript=False,
             is_check=True,
         ),
         individuals.PEOPLE_VIEW,
@@ -197,6 +199,6 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
                 "interview_knew_study": "Knew the study",
             }
             | {"interview_rule": "Their rule or hunch"},
-            rows=sessions.sort_values(list(_CONDITION), kind="stable"),
+            in_manuscript=False,
         ),
     ]

@@ -16,7 +16,6 @@ from experiment.display.fonts import missing_glyphs
 from experiment.display.opening import open_window
 from experiment.display.scene import Text
 from experiment.display.typesetter import Typesetter
-from experiment.log.copier import LogCopy
 from experiment.roster import ids
 from experiment.roster.exclusion import exclude
 from experiment.routines.layout import Layout
@@ -181,7 +180,6 @@ class Assistant:
 
     def _save_again(self, result: SessionResult, said: Sequence[Message]) -> Message:
         """Keep a log that exists only in memory, until the study folder takes it."""
-        storage, copy = result.storage, LogCopy(result.storage.destination)
         advice = Message(
             "Do not close this window. Reconnect the study's drive or free some space, and try again.", True
         )
@@ -190,10 +188,8 @@ class Assistant:
                 "unsaved",
                 Page("The answers are not saved yet", {ENTER: "Try again"}, messages=[advice, *said]),
             )
-            with suppress(OSError):
-                self._waiting_for(lambda: copy.write_for_good(storage.table, storage.record))
-                copy.close()
-                return Message(f"Now every answer is in {storage.destination}")
+            if self._waiting_for(result.storage.save_again):
+                return Message(f"Now every answer is in {result.storage.destination}")
 
     def _exclude(self, study: Study) -> None:
         who, why = (

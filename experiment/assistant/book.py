@@ -5,28 +5,16 @@ from collections.abc import Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from experiment.roster.roster import Attempt, RosterState
+from experiment.roster.record import STATES, Record
+from experiment.roster.roster import RosterState
 
 HEADINGS = ("Id", "Began", "Minutes", "Outcome", "To pay", "Notes")
-
-_STATES = (
-    "done",
-    "running",
-    "printed",
-    "partial",
-    "stopped",
-    "declined",
-    "screened out",
-    "excluded",
-    "missing",
-    "withdrawn",
-)
 
 
 class Entry(NamedTuple):
     """One line of the book."""
 
-    attempt: Attempt
+    attempt: Record
     cells: tuple[str, ...]
     """Under HEADINGS."""
 
@@ -37,21 +25,21 @@ def entries(roster_state: RosterState) -> list[Entry]:
     return [Entry(each, _cells(each, roster_state)) for each in everyone]
 
 
-def counts(everyone: Iterable[Attempt]) -> list[str]:
+def counts(everyone: Iterable[Record]) -> list[str]:
     """As in "3 done" and "1 stopped". They add up to everyone."""
     states = Counter(str(attempt.state) for attempt in everyone)
-    return [f"{states[state]} {state}" for state in _STATES if states[state] or state == "done"]
+    return [f"{states[state]} {state}" for state in STATES if states[state] or state == "done"]
 
 
-def _began(attempt: Attempt) -> float:
+def _began(attempt: Record) -> float:
     try:
         return datetime.fromisoformat(attempt.started).timestamp()
     except ValueError:
         return 0.0
 
 
-def _cells(attempt: Attempt, roster_state: RosterState) -> tuple[str, ...]:
-    due = str(attempt.due) if attempt.due and attempt.state != "running" else ""
+def _cells(attempt: Record, roster_state: RosterState) -> tuple[str, ...]:
+    due = str(attempt.due) if attempt.due else ""
     if attempt.state == "withdrawn":
         return (
             "(withdrawn)",
@@ -61,10 +49,10 @@ def _cells(attempt: Attempt, roster_state: RosterState) -> tuple[str, ...]:
             due,
             "",
         )
-    notes = [
-        *filter(None, [roster_state.marks.exclusions.get(attempt.session)]),
-        *roster_state.corrections.notes(attempt.session),
-    ]
+    reason = attempt.reason if attempt.state == "left out" else ""
+    notes = filter(
+        None, [reason, attempt.exclusion, *roster_state.evidence.corrections.notes(attempt.session)]
+    )
     return (
         attempt.participant or attempt.session,
         attempt.started[:16].replace("T", " "),

@@ -14,7 +14,9 @@ from experiment.assistant.listing import Listing
 from experiment.assistant.page import ENTER, ESCAPE, Blank, Page
 from experiment.display.base import Display
 from experiment.roster import correcting, exclusion
-from experiment.roster.roster import Attempt, Roster
+from experiment.roster.identity import same
+from experiment.roster.record import Record
+from experiment.roster.roster import Roster
 from experiment.roster.withdrawal import Withdrawal
 from experiment.session.messages import Message, in_words, what_to_pay
 from experiment.study import machine
@@ -129,7 +131,7 @@ class BookPages:
     def _correct(self, entry: book.Entry) -> None:
         # Only the fields that are alike in every arm are offered, since the others would tell the arm.
         settings, who = self.study.settings, entry.cells[0]
-        arms = [settings.of_arm(arm).fields for arm in settings.arms or [""]]
+        arms = [arm.fields for arm in settings.by_arm.values()]
         names = [
             name
             for name, field in arms[0].items()
@@ -167,7 +169,7 @@ class BookPages:
             exclusion.include_again(self.study, session)
             return f"The session of {who} is no longer excluded."
 
-        if entry.attempt.state == "excluded":
+        if entry.attempt.exclusion:
             self._form(
                 "undo",
                 Page(f"Count {who} again?", {ENTER: "Undo the exclusion", **_BACK}, entry.cells[-1][:90]),
@@ -178,12 +180,12 @@ class BookPages:
             self._form("exclude", Page(f"Exclude {who}", {ENTER: "Exclude", **_BACK}, lead, [why]), exclude)
 
     def _withdraw(self, entry: book.Entry) -> None:
-        attempt: Attempt = entry.attempt
+        attempt: Record = entry.attempt
         who = attempt.participant or attempt.session
         typed = Blank(f"To confirm, type their id: {who}")
 
         def erase() -> str:
-            if typed.text.strip().casefold() != who.casefold():
+            if not same(typed.text, who):
                 raise UserError("That is not their id, so nothing was erased.")
             withdrawal = Withdrawal.of(self.study, attempt.session)
             withdrawal.carry_out()

@@ -13,8 +13,9 @@ from experiment.display.virtual import VirtualDisplay
 from experiment.paradigms.base import Paradigm
 from experiment.roster import ids
 from experiment.roster.allocation import Allocator
+from experiment.roster.record import Record
 from experiment.roster.rescue_folders import rescued_logs
-from experiment.roster.roster import Attempt, Roster
+from experiment.roster.roster import Roster
 from experiment.session import checks, rescue
 from experiment.session.checks import CheckResult
 from experiment.session.messages import Message, in_words
@@ -97,7 +98,7 @@ def read_overview(path: Path, display: Display, station: int | None) -> Overview
     return overview
 
 
-def next_id(study: Study, attempts: list[Attempt], station: int) -> str:
+def next_id(study: Study, attempts: list[Record], station: int) -> str:
     """The free id that follows this station's most usual kind, such as P018 after P017."""
     apart = study.settings.stations > 1
     mine = (each.participant for each in attempts if not apart or each.slot.station == station)
@@ -110,6 +111,6 @@ def next_id(study: Study, attempts: list[Attempt], station: int) -> str:
     return next(ids.unused(study, (f"{stem}{number:0{len(last)}}" for number in count(int(last) + 1))))
 
 
-def _progress(study: Study, everyone: list[Attempt], open_slots: int) -> str:
+def _progress(study: Study, everyone: list[Record], open_slots: int) -> str:
     where = " on this station" if study.settings.stations > 1 else ""
     return ", ".join([*book.counts(everyone), f"{open_slots} still to run{where}"]) + "."

@@ -12,11 +12,15 @@ IDENTITY = ("paradigm", "participant", "session", "source", "medium", "condition
 """The columns that say whose session a row belongs to, and are the same on all its rows."""
 DECLINED, SCREENED_OUT = NEVER_BEGAN = ("declined", "screened out")
 """The statuses of those who were not given the task."""
-STATUSES = ("finished", "stopped", *NEVER_BEGAN)
+FINISHED = "finished"
+STATUSES = (FINISHED, "stopped", *NEVER_BEGAN)
 RIGHT_ANSWERS = "right_answers"
 """The key in a log's JSON for the test answers that match their label, where participants are paid."""
 DATA_USE = "data_use"
 """The key in a log's JSON, and the row of a form, for the answer whether the data may still be used."""
+
+USED_AIDS = "used_aids"
+"""The name of the question, among the interview's, whether notes or photographs were used."""
 
 Source = Literal["human", "simulated", "rehearsal"]
 Value = str | int | float | None

@@ -60,6 +60,7 @@ class Durable:
         self._copier = Copier(LogCopy.create(path))
         self._rescue_copies = [LogCopy(folder / path.name) for folder in rescue_folders]
         self._rescue_copy: LogCopy | None = None
+        self._was_saved_again = False
 
     @property
     def path(self) -> Path | None:
@@ -71,7 +72,7 @@ class Durable:
     @property
     def failure(self) -> str:
         """Why the study's copy of the log is not complete; empty if it is."""
-        return self._copier.failure
+        return "" if self._was_saved_again else self._copier.failure
 
     def save(self, table: bytes | bytearray, record: bytes | None = None) -> None:
         self.table, self.record = bytes(table), record or self.record
@@ -89,6 +90,19 @@ class Durable:
         for rescue_copy in self._rescue_copies:
             if rescue_copy.path != self.path:
                 rescue_copy.remove()
+
+    def save_again(self) -> bool:
+        """After `settle`, for a log that the study could not take: try once more, and return whether it has it now."""
+        copy = LogCopy(self.destination)
+        with suppress(OSError):
+            copy.write_for_good(self.table, self.record)
+            self._was_saved_again = True
+        copy.close()
+        if not (self._was_saved_again or self._rescue_copy):
+            self._save_in_rescue_copy()
+        self.close()
+        self.settle()
+        return self._was_saved_again
 
     def discard(self) -> bool:
         """After `settle`: return whether the writing has ended. A write that still hangs is undone when it returns."""

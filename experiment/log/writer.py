@@ -54,6 +54,11 @@ class SessionLog:
         self.note(**entries, status=status, ended=files.timestamp(), csv_sha256=checksum)
         self._storage.close()
 
+    @property
+    def table(self) -> bytes:
+        """The CSV so far."""
+        return bytes(self._table)
+
     def rows(self) -> list[dict[str, str]]:
         """What has been written so far."""
         header, *lines = self._lines

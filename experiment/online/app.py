@@ -135,13 +135,17 @@ async def _listen(socket: WebSocket, lobby: Lobby, outbox: _Outbox) -> None:
     except (KeyError, ValueError, asyncio.TimeoutError):  # KeyError is for a binary message.
         return
     display = await run_in_threadpool(lobby.greet, hello, outbox)
-    while True:
-        began = time.monotonic()
-        for _ in range(_REPORTS_A_SECOND):
-            try:
-                report = parse_report(await socket.receive_text())
-            except (KeyError, ValueError):
-                return
-            if display:
-                display.receive(hello.page, report)
-        await asyncio.sleep(began + 1 - time.monotonic())
+    try:
+        while True:
+            began = time.monotonic()
+            for _ in range(_REPORTS_A_SECOND):
+                try:
+                    report = parse_report(await socket.receive_text())
+                except (KeyError, ValueError):
+                    return
+                if display:
+                    display.receive(hello.page, report)
+            await asyncio.sleep(began + 1 - time.monotonic())
+    finally:
+        if display:
+            display.leave(hello.page)

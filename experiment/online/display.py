@@ -26,6 +26,7 @@ MOST_REPORTS = 50_000
 """In one session. A sort of 82 cards takes a few thousand."""
 _LEAD_SECONDS = 2.0
 """A page's clock is believed up to so far ahead of ours."""
+_FRAME_SECONDS = 0.02
 
 
 class Connection(Protocol):
@@ -39,6 +40,10 @@ class Connection(Protocol):
 
 class _Joined(NamedTuple):
     connection: Connection
+
+
+class _Left(NamedTuple):
+    """The page's connection has closed."""
 
 
 class _Timed(NamedTuple):
@@ -60,7 +65,7 @@ class BrowserDisplay(Display):
         super().__init__(size, typesetter)
         self.connection: Connection | None = None
         self._online, self._device, self._drawing = online, device, PageDrawing(fonts)
-        self._inbox: queue.SimpleQueue[tuple[str, _Joined | Report] | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[tuple[str, _Joined | _Left | Report] | None] = queue.SimpleQueue()
         self._origin, self._latest, self._heard, self._onset = time.monotonic(), 0.0, 0.0, 0.0
         self._page, self._reports, self._acted = "", 0, 0.0
         self._received: dict[str, int] = {}
@@ -71,7 +76,11 @@ class BrowserDisplay(Display):
         self._screen, self._scene = 0, Scene()
         self._timed: _Timed | None = None
         self._announced: _Timed | None = None
-        self._was_sent = self._is_stale = self._is_cut_short = False
+        self._is_stale = self._is_over = False
+        self._sent_at: float | None = None
+        """When the present screen was first sent, by our own clock."""
+        self._seconds_left = 0.0
+        """For how long the present page is to show the timed screen."""
         self._following_onset: float | None = None
 
     def join(self, page: str, connection: Connection) -> None:
@@ -80,6 +89,9 @@ class BrowserDisplay(Display):
     def receive(self, page: str, report: Report) -> None:
         if self._inbox.qsize() < MOST_REPORTS:
             self._inbox.put((page, report))
+
+    def leave(self, page: str) -> None:
+        self._inbox.put((page, _Left()))
 
     def stop(self, reason: str) -> None:
         self.stop_reason = self.stop_reason or reason
@@ -92,7 +104,7 @@ class BrowserDisplay(Display):
         return [*filter(None, [self.connection]), *late]
 
     def now(self) -> float:
-        return max(time.monotonic() - self._origin, self._latest)
+        return max(self._own_clock(), self._latest)
 
     def keep_in_memory(self, pictures: Iterable[Path]) -> None:
         pass
@@ -112,19 +124,22 @@ class BrowserDisplay(Display):
     def show(self, scene: Scene) -> float:
         before, onset = self._timed, self._following_onset
         self._scene, self._timed, self._announced = scene, self._announced, None
-        self._following_onset, self._is_cut_short = None, False
+        self._following_onset, self._is_over = None, False
         if before and onset is not None and not self._timed:
             self._screen, self._onset, self._is_stale = self._screen + 1, onset, scene != before.following
             return onset
         self._screen += 2 - self._screen % 2
-        self._was_sent = False
+        self._sent_at, self._seconds_left = None, self._timed.seconds if self._timed else 0.0
         self._send()
-        while not self._is_cut_short:
+        page = self._page
+        while not (self._timed and self._sent_at is not None and page not in ("", self._page)):
             report = self._next_report(math.inf)
             if isinstance(report, Shown) and report.screen == self._screen:
                 self._onset = max(self._time_of(report), self._onset)
                 return self._onset
-        self._onset = self.now()
+        # The page that went may have shown it from the moment that it was sent, or never.
+        self._lapses[HIDDEN] = max(self._lapses.get(HIDDEN, 0), self._since_sent())
+        self._onset = max(self._sent_at or 0.0, self._onset)
         return self._onset
 
     def redraw(self, scene: Scene) -> None:
@@ -133,12 +148,12 @@ class BrowserDisplay(Display):
     def next_event(self, deadline: float = math.inf) -> Event | None:
         if self._timed and deadline >= self._onset + self._timed.seconds:
             deadline = math.inf  # The page says when the time is up.
-        while not (self._is_cut_short or self._following_onset is not None) and self.now() < deadline:
+        while not (self._is_over or self._following_onset is not None) and self.now() < deadline:
             if self._is_stale and self._inbox.empty():
                 self._send()
             report = self._next_report(deadline)
             if isinstance(report, Shown) and self._timed and report.screen == self._screen + 1:
-                self._following_onset = max(self._time_of(report), self._onset)
+                self._take_down(report, self._timed.seconds)
             elif report is None or isinstance(report, Shown | Lapsed) or report.screen != self._screen:
                 continue
             elif (event := report.event(self._time_of(report))).time >= self._onset:
@@ -161,8 +176,22 @@ class BrowserDisplay(Display):
         lapses, self._lapses = self._lapses, {}
         return lapses
 
+    def _own_clock(self) -> float:
+        return time.monotonic() - self._origin
+
+    def _since_sent(self) -> float:
+        return 0.0 if self._sent_at is None else self._own_clock() - self._sent_at
+
+    def _take_down(self, report: Shown, seconds: float) -> None:
+        """End a timed screen. It was up for no longer than our own clock allows, and nobody gets on any sooner."""
+        longest = self._since_sent() + _FRAME_SECONDS
+        self._following_onset = max(min(self._time_of(report), self._onset + longest), self._onset)
+        while self._since_sent() + _FRAME_SECONDS < seconds:
+            self._raise_if_stopped()
+            time.sleep(_FRAME_SECONDS)
+
     def _time_of(self, report: Report) -> float:
-        stamp = min(report.time, time.monotonic() - self._origin + _LEAD_SECONDS)
+        stamp = min(report.time, self._own_clock() + _LEAD_SECONDS)
         self._latest = max(self._latest, stamp)
         return stamp
 
@@ -185,6 +214,9 @@ class BrowserDisplay(Display):
         if isinstance(report, _Joined):
             self._take_over(page, report.connection)
             return None
+        if isinstance(report, _Left):
+            self._heard = self.now() if page == self._page else self._heard
+            return None
         if page != self._page or report.number <= self._received.get(page, 0):
             return None
         self._received[page], self._heard = report.number, self.now()
@@ -195,7 +227,7 @@ class BrowserDisplay(Display):
         return report
 
     def _take_over(self, page: str, connection: Connection) -> None:
-        """Go on in this connection. Another page never gets a timed screen that an earlier one was sent."""
+        """Go on in this connection. Another page gets a timed screen for what is left of its time."""
         if self.connection:
             # The same page gets no notice: the former connection may be its newer one, which it then opens again.
             elsewhere = {"kind": "notice", "text": self._online.texts.elsewhere}
@@ -203,7 +235,9 @@ class BrowserDisplay(Display):
         if self._page not in ("", page):
             # Nobody knows when the former page went, so the lapse runs from its last sign.
             self._lapse(HIDDEN, max(self.now() - self._heard, SLIGHTEST_LAPSE_SECONDS))
-            self._is_cut_short = self._is_cut_short or bool(self._timed and self._was_sent)
+            if self._timed and self._sent_at is not None:
+                self._seconds_left = self._timed.seconds - self._since_sent()
+                self._is_over = self._seconds_left <= 0
         self.connection, self._page = connection, page
         self._drawing.forget_deliveries()
         connection.send(
@@ -214,7 +248,7 @@ class BrowserDisplay(Display):
                 "reconnecting": self._online.texts.reconnecting,
             }
         )
-        if not self._is_cut_short:
+        if not self._is_over:
             self._send()
 
     def _lapse(self, kind: str, seconds: float) -> None:
@@ -234,11 +268,15 @@ class BrowserDisplay(Display):
             "received": self._received.get(self._page, 0),
             "parts": self._drawing.parts(scene, self.typesetter),
             "timed": timed
-            and {"seconds": timed.seconds, "parts": self._drawing.parts(timed.following, self.typesetter)},
+            and {
+                "seconds": self._seconds_left,
+                "parts": self._drawing.parts(timed.following, self.typesetter),
+            },
             "field": {"box": fields[0].box, "digits": fields[0].role == NUMBER_FIELD} if fields else None,
             "keys": [key for role, key in self._keys.items() if role != "stop" or is_asking],
             "pointer": self._pointer,
             "grip": self._grip,
         }
-        self._was_sent = True
+        if self._sent_at is None:
+            self._sent_at = self._own_clock()
         self.connection.send(message | {"pictures": self._drawing.take_pictures()})

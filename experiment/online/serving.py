@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import psutil
 import uvicorn
@@ -30,6 +31,8 @@ from plumbing.english import some_of
 from plumbing.errors import UserError
 
 _FILES_A_SESSION = 8
+_PRIVATE_NAMES = (".localhost", ".local", ".internal", ".home.arpa")
+"""The endings that are set aside for names that the internet does not know."""
 _LAST_PAGE_SECONDS = 0.2
 
 
@@ -59,7 +62,7 @@ class Server:
         station: int = 1,
         rehearsal: bool = False,
     ) -> None:
-        _require_fit(study, paradigm)
+        _require_fit(study, paradigm, rehearsal)
         self._study, self._paradigm = study, paradigm
         self._secret = secrets.token_urlsafe(16) if rehearsal else _secret(study.allocation / "link.json")
         try:
@@ -113,11 +116,7 @@ class Server:
             yield Message(
                 "The debrief sends people to the experimenter. Give your contact details there.", True
             )
-        if not settings.consent.text:
-            yield Message(
-                "The study has no consent text, and nobody is there to ask. Set it under [consent].", True
-            )
-        if any(settings.of_arm(arm).payment.per_correct for arm in settings.arms or [""]):
+        if any(arm.payment.per_correct for arm in settings.by_arm.values()):
             yield Message(
                 "A bonus for right answers invites notes and photographs, which no browser can see.", True
             )
@@ -134,9 +133,14 @@ class Server:
         self._server.should_exit = True
 
 
-def _require_fit(study: Study, paradigm: Paradigm[Any, Any]) -> None:
+def _require_fit(study: Study, paradigm: Paradigm[Any, Any], rehearsal: bool) -> None:
     faults = [check.detail for check in checks.of_folder(study, paradigm) if check.level == "FAILED"]
-    for arm in paradigm.arms().values():
+    for arm_name, arm in paradigm.arms().items():
+        if not (arm.settings.consent.text or arm.settings.consent.elsewhere or rehearsal):
+            faults.append(
+                f"{f'The arm {arm_name}' if arm_name else 'It'} has no consent text, and nobody is there to ask. Give "
+                "`text` under [consent] or, if people have consented before they come, set `elsewhere = true` there."
+            )
         if any(
             str(getattr(arm.settings, name, "")).endswith(("cm", "deg"))
             for name in ("item_size", "word_size")
@@ -152,6 +156,25 @@ def _require_fit(study: Study, paradigm: Paradigm[Any, Any]) -> None:
     faults = faults or proofreading.fit_faults(study, paradigm, logical_size(study), medium=BROWSER)
     if faults:
         raise UserError(f"The study cannot be served. {faults[0]}")
+
+
+def require_private_line(address: str) -> None:
+    """Refuse an address at which ids, answers and the link's secret would cross the internet unencrypted."""
+    try:
+        scheme, host = urlsplit(address).scheme, urlsplit(address).hostname
+    except ValueError:
+        scheme, host = "", None
+    if scheme not in ("http", "https") or not host:
+        raise UserError(f"--address is {address!r}. Give a whole address, such as https://study.example.org.")
+    try:
+        is_private = not ipaddress.ip_address(host).is_global
+    except ValueError:
+        is_private = ("." not in host and not host.isdecimal()) or host.endswith(_PRIVATE_NAMES)
+    if scheme == "http" and not is_private:
+        raise UserError(
+            f"At {address}, anyone on the way could read the participants' ids and answers. Give an https:// "
+            "address. Plain http is only for this machine or a private network."
+        )
 
 
 def _secret(path: Path) -> str:

@@ -23,12 +23,12 @@ from experiment.paradigms.zhu2009.paradigm import Zhu2009
 from experiment.paradigms.zhu2009.texts import Zhu2009Texts
 from experiment.roster.allocation import Allocator
 from experiment.roster.packets import packet_file
-from experiment.roster.roster import Attempt, Roster
+from experiment.roster.record import Record
+from experiment.roster.roster import Roster
 from experiment.roster.schedule import Slot
 from experiment.session import proofreading
 from experiment.study import machine, versions
 from experiment.study.folder import Study, digest
-from experiment.study.results import is_our_drawing
 from plumbing import atomic, ownership
 from plumbing.errors import UserError
 from plumbing.progress import Progress, silent
@@ -127,7 +127,7 @@ class PacketPrinter:
             yield self._issue(Packet.read(packet_file(self.study.path, session)))
             progress("Making sheets", done, len(waiting))
 
-    def _printed(self, with_plan: bool) -> list[Attempt]:
+    def _printed(self, with_plan: bool) -> list[Record]:
         printed = (attempt for attempt in Roster(self.study).attempts() if attempt.state == "printed")
         return [each for each in printed if packet_file(self.study.path, each.session).exists() == with_plan]
 
@@ -163,12 +163,7 @@ class PacketPrinter:
 
     def _write_pdf(self, stem: str, pages: bytes) -> Path:
         path = self.out / f"{stem}.pdf"
-        of_release_1 = (
-            [path.name]
-            if is_our_drawing(path) and stem.rpartition("_")[2].encode() in path.read_bytes()
-            else []
-        )
-        ownership.write_files(self.out, {path.name: pages}, adopted=of_release_1)
+        ownership.write_files(self.out, {path.name: pages})
         return path
 
     def _issue(self, packet: Packet) -> Path:

@@ -84,6 +84,16 @@ class AnalysisPlan(Section):
         description="The fields that the manuscript describes. Without it, the participant's own answers before the "
         'task. For example:\ndescribe = ["age", "gender"]',
     )
+    keep: tuple[Name, ...] = Field(
+        default=(),
+        description="Further columns of a joined file or a table to carry into the results, beside those named in "
+        'this table. * and ? are wildcards. For example: ["handedness", "bfi_*"].',
+    )
+    missing: tuple[int | float | str, ...] | None = Field(
+        default=None,
+        description="The codes for a missing value in any field; [] says that there are none. For example:\n"
+        "missing = [999, -9]",
+    )
     pool_protocols: str = Field(
         default="",
         description="A reason to pool sessions that ran before and after a change, such as a mended typo. "

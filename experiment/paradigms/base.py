@@ -28,6 +28,8 @@ class Paradigm(ABC, Generic[S, SessionPlan]):
     """What the paradigm adds to the log's common columns."""
     learners: ClassVar[tuple[str, ...]]
     """The names that `pilot --learner` takes. The first is the default."""
+    answer_phase: ClassVar[str] = "test"
+    """The phase whose rows tell how far somebody got."""
 
     def __init__(self, settings: S, domains: Mapping[str, Domain]) -> None:
         """Raises UserError if the design asks for something that the domains cannot give."""
@@ -114,4 +116,4 @@ class Paradigm(ABC, Generic[S, SessionPlan]):
 
     def arms(self) -> dict[str, "Paradigm[S, SessionPlan]"]:
         """Every way in which the experiment is run, by its arm's name: "" in a study without arms."""
-        return {arm: self.of_arm(arm) for arm in self.settings.arms or [""]}
+        return {arm: self.of_arm(arm) for arm in self.settings.by_arm}

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field
 
 from experiment.routines.wording import Section, Texts, text
 
-USED_AIDS = "used_aids"
-"""The name of the question, among the interview's, whether notes or photographs were used."""
+ABOUT_THE_TASK = ("start", "no_aids", "used_aids")
+"""Those of the texts that can change how people do the task."""
 
 _WITHOUT_AN_EXPERIMENTER = {
     "finish": "Press {key_go_on} to finish.",
@@ -80,6 +80,7 @@ class Online(Section):
     )
     declined_url: WebAddress = Field(default="", description="Likewise, for those who do not consent.")
     screened_out_url: WebAddress = Field(default="", description="Likewise, for those who are not eligible.")
+    stopped_url: WebAddress = Field(default="", description="Likewise, for every other ending.")
     at_once: int = Field(default=200, ge=1, le=1000, description="So many sessions may run at a time.")
     leave_minutes: float = Field(
         default=10,

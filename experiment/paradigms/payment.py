@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import Field, field_validator, model_validator
 
-from experiment.log.columns import DECLINED, SCREENED_OUT
+from experiment.log.columns import DECLINED, FINISHED, SCREENED_OUT
 from experiment.routines.wording import Section
 from plumbing.english import spaced
 
@@ -40,6 +40,10 @@ class Due(NamedTuple):
     def total(self) -> Decimal:
         return self.base + self.bonus
 
+    def beyond_the_panels(self, outcome: str) -> Decimal:
+        """What a panel's bulk list must pay. The panel itself pays the base of whoever comes back with a code."""
+        return self.total if outcome in ("stopped", "partial") else self.bonus
+
     def __str__(self) -> str:
         """As in "8.65 EUR + 0.5 credit"."""
         money = spaced(str(self.total), self.currency) if self.total or not self.credit else ""
@@ -47,7 +51,7 @@ class Due(NamedTuple):
 
 
 class Payment(Section):
-    """What participants receive. Whoever agreed to take part gets the base, however their session ended."""
+    """What participants receive. The base is for agreeing to take part in the lab, and for finishing in a browser."""
 
     currency: str = Field(default="", description='As texts and lists name it, such as "EUR".')
     base: float = Field(default=0, ge=0, le=_MOST, description="For taking part.")
@@ -62,9 +66,12 @@ class Payment(Section):
         description="In place of the base and the credit, for someone who is not eligible. For "
         "example:\nscreened_out = 1.0",
     )
+    stopped: float = Field(
+        default=0, ge=0, le=_MOST, description="In a browser, all that someone gets who did not finish."
+    )
     decimal_comma: bool = Field(default=False, description="Write 8,50 and not 8.50 in participants' texts.")
 
-    @field_validator("base", "screened_out")
+    @field_validator("base", "screened_out", "stopped")
     @classmethod
     def _is_whole_cents(cls, amount: float | None) -> float | None:
         if amount and _exact(amount) % _CENT:
@@ -73,21 +80,23 @@ class Payment(Section):
 
     @model_validator(mode="after")
     def _names_its_currency(self) -> "Payment":
-        if (self.base or self.per_correct or self.screened_out) and not self.currency.strip():
+        if (self.base or self.per_correct or self.screened_out or self.stopped) and not self.currency.strip():
             raise ValueError('give the currency, such as currency = "EUR"')
         return self
 
     @property
     def is_set(self) -> bool:
-        return bool(self.base or self.per_correct or self.credit or self.screened_out)
+        return bool(self.base or self.per_correct or self.credit or self.screened_out or self.stopped)
 
-    def due(self, status: str, right: int) -> Due | None:
+    def due(self, outcome: str, right: int, in_a_browser: bool = False) -> Due | None:
         """What a session with so many right answers has earned; None if nothing is paid. Half a cent is rounded up."""
-        if not self.is_set or status == DECLINED:
+        if not self.is_set or outcome == DECLINED:
             return None
         base, credit = _exact(self.base), _exact(self.credit)
-        if status == SCREENED_OUT and self.screened_out is not None:
-            base, credit = _exact(self.screened_out), Decimal(0)
+        if outcome == SCREENED_OUT and (self.screened_out is not None or in_a_browser):
+            base, credit = _exact(self.screened_out or 0), Decimal(0)
+        elif outcome != FINISHED and in_a_browser:
+            base, credit, right = _exact(self.stopped), Decimal(0), 0
         bonus = (right * _exact(self.per_correct)).quantize(_CENT, ROUND_HALF_UP)
         return Due(base.quantize(_CENT), bonus, Decimal(f"{credit.normalize():f}"), self.currency)
 
@@ -101,9 +110,8 @@ class Payment(Section):
             "currency": self.currency,
         }
 
-    def earnings(self, status: str, right: int, answers: int) -> dict[str, str]:
+    def earnings(self, due: Due | None, right: int, answers: int) -> dict[str, str]:
         """What {score} and the like stand for on the closing pages."""
-        due = self.due(status, right)
         bonus, total = (due.bonus, due.total) if due else (0 * _CENT, 0 * _CENT)
         return {
             "score": str(right),

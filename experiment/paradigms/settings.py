@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
@@ -46,6 +48,11 @@ class Quota(NamedTuple):
         return cls(condition, arm)
 
 
+def quotas_of(design: Mapping[str, int], arms: Collection[str]) -> dict[Quota, int]:
+    """How many people each condition needs in each arm."""
+    return {Quota(condition, arm): people for arm in arms or [""] for condition, people in design.items()}
+
+
 class Consent(Section):
     """The [consent] table. Its texts may run over several pages."""
 
@@ -55,6 +62,13 @@ class Consent(Section):
         default="",
         description='A question after the debrief, such as "May we still use your data?". '
         "No is a withdrawal. Empty asks nothing.",
+    )
+    unanswered: Literal["leave out", "use"] = Field(
+        default="leave out",
+        description='What becomes of the data of someone who never answers it: "leave out" or "use".',
+    )
+    elsewhere: bool = Field(
+        default=False, description="Consent is taken outside this program, so `serve` may run without a text."
     )
 
 
@@ -140,7 +154,7 @@ class Settings(Section):
             True,
         ),
         "online": True,
-        "payment": {"currency", "base", "credit", "screened_out", "decimal_comma"},
+        "payment": {"currency", "base", "credit", "screened_out", "stopped", "decimal_comma"},
         "texts": {
             *("confirm_erase", "confirm_keys", "screened_out", "payment"),
             *("ok", "submit_several", "answer_needed", "answer_refused", "check_failed"),
@@ -246,26 +260,29 @@ class Settings(Section):
     @property
     def quotas(self) -> dict[str, int]:
         """How many people each `Quota` needs, by its name. Without arms, this is the design."""
-        return {
-            str(Quota(name, arm)): people for arm in self.arms or [""] for name, people in self.design.items()
-        }
+        return {str(quota): people for quota, people in quotas_of(self.design, self.arms).items()}
 
     def arm_data(self, arm: str) -> dict[str, Any]:
         """These settings with an arm's overrides, as plain data that is yet to be validated."""
         return merged(self.model_dump(mode="json", exclude={"arms"}), self.arms[arm])
 
-    def of_arm(self: _Settings, arm: str) -> _Settings:
-        """The settings that an arm is run under; these themselves for no arm."""
-        return self.model_validate_json(json.dumps(self.arm_data(arm))) if arm else self
+    @cached_property
+    def _arms(self: _Settings) -> dict[str, _Settings]:
+        return {arm: self.model_validate_json(json.dumps(self.arm_data(arm))) for arm in self.arms}
 
-    def of_recorded_arm(self: _Settings, arm: str) -> _Settings:
-        """As `of_arm`, for an arm that a session names: these themselves if study.toml no longer has it."""
-        return self.of_arm(arm if arm in self.arms else "")
+    @property
+    def by_arm(self: _Settings) -> dict[str, _Settings]:
+        """The settings that each arm is run under, by its name. A study without arms has one, named ""."""
+        return self._arms or {"": self}
+
+    def of_arm(self: _Settings, arm: str) -> _Settings:
+        """The settings of an arm that a session names; these themselves for no arm, or one that is gone."""
+        return self._arms.get(arm, self)
 
     @property
     def needs_precise_keyboard(self) -> bool:
         """Whether any arm does. A window that opens with it can serve every arm, so none is refused once drawn."""
-        return any(self.of_arm(arm).keyboard == "precise" for arm in self.arms or [""])
+        return any(arm.keyboard == "precise" for arm in self.by_arm.values())
 
     @property
     def idle_seconds(self) -> float:

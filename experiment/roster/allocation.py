@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from experiment.log import files
 from experiment.paradigms.settings import Quota
 from experiment.roster import turns
-from experiment.roster.roster import HOLDS_SLOT, Attempt, Roster
+from experiment.roster.record import HOLDS_SLOT, Record
+from experiment.roster.roster import Roster
 from experiment.roster.schedule import Slot, in_order, share, still_needed
 from experiment.study import machine
 from plumbing import atomic
@@ -52,7 +53,7 @@ class Allocator:
         """The slot's turn, by which whatever is counterbalanced is counterbalanced."""
         return turns.turn_of(self.roster, slot)
 
-    def open_slots(self, attempts: Sequence[Attempt] | None = None) -> list[tuple[Slot, int]]:
+    def open_slots(self, attempts: Sequence[Record] | None = None) -> list[tuple[Slot, int]]:
         """This station's open slots in the schedule's order, each with the number that its next attempt will have.
 
         `attempts` saves reading every log again, for a caller that has just read them.
@@ -74,7 +75,7 @@ class Allocator:
         order = sorted(in_order(mine, share(design, stations, self.station), seed), key=asleep.__contains__)
         return [(slot, tries.get(slot, 0) + 1) for slot in order]
 
-    def claims(self, medium: str = "screen", attempts: Sequence[Attempt] | None = None) -> Iterator[Claim]:
+    def claims(self, medium: str = "screen", attempts: Sequence[Record] | None = None) -> Iterator[Claim]:
         """Claim open slots one by one, as they are asked for. A slot claimed on paper counts as printed."""
         for name in ("claims", "heartbeats"):
             (self.roster.folder / name).mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ from experiment.study import machine
 from experiment.study.folder import Study, digest
 from plumbing import atomic
 
-_VERSION = 4
+_VERSION = 5
 # A file that changes twice within one tick of a coarse disk's clock would look unchanged.
 _SETTLED_SECONDS = 3
 

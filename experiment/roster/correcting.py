@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE
 from experiment.paradigms.settings import Quota
 from experiment.roster import ids
 from experiment.roster.corrections import FIELD, ID, NOTE
 from experiment.roster.exclusion import find
-from experiment.roster.roster import Attempt, Roster, RosterState
+from experiment.roster.identity import same
+from experiment.roster.record import INELIGIBLE, Record
+from experiment.roster.roster import Roster, RosterState
 from experiment.routines.questions import Question
 from experiment.study.folder import Study
 from plumbing.errors import UserError, suggest
@@ -14,10 +18,10 @@ from plumbing.errors import UserError, suggest
 LONGEST_TEXT = 2000
 
 
-def note(study: Study, who: str, text: str) -> Attempt:
+def note(study: Study, who: str, text: str) -> Record:
     """Add a note to the person's session, and return that session."""
     roster_state, attempt = _find(study, who)
-    roster_state.corrections.add(study.path, attempt.session, NOTE, _text(text, "The note"))
+    roster_state.evidence.corrections.add(study.path, attempt.session, NOTE, _text(text, "The note"))
     return attempt
 
 
@@ -29,7 +33,7 @@ def correct(study: Study, who: str, new_id: str | None, fields: Mapping[str, str
     roster_state, attempt = _find(study, who)
     if new_id is None and not fields:
         raise UserError("Nothing is to be corrected. Give a new id, or a field's value.")
-    if attempt in roster_state.in_tables:
+    if not attempt.slot.number:
         raise UserError(
             f"{who!r} is known only from a table of your own. Correct it there: {attempt.files[0]}"
         )
@@ -46,24 +50,27 @@ def correct(study: Study, who: str, new_id: str | None, fields: Mapping[str, str
         new_id = ids.clean(new_id)
         if new_id == attempt.participant:
             raise UserError(f"The id is {new_id!r} already.")
-        if not ids.same(new_id, attempt.participant):
+        if not same(new_id, attempt.participant):
             ids.require_unused(study, new_id)
             ids.reserve(study, new_id, attempt.session)
-        roster_state.corrections.add(study.path, attempt.session, ID, new_id, reason=reason)
+        roster_state.evidence.corrections.add(study.path, attempt.session, ID, new_id, reason=reason)
     for name, value in values.items():
-        roster_state.corrections.add(study.path, attempt.session, FIELD, value, name, reason)
-    if any(value and not questions[name].is_eligible(value) for name, value in values.items()):
-        return "With this value they are not eligible. The session still counts unless you exclude it."
+        roster_state.evidence.corrections.add(study.path, attempt.session, FIELD, value, name, reason)
+    if find(study, Roster(study).read(), attempt.session).reason == INELIGIBLE:
+        return "They are not eligible, so the session is left out, and its slot is open again."
     return ""
 
 
-def questions_of(study: Study, attempt: Attempt) -> Mapping[str, Question]:
+def questions_of(study: Study, attempt: Record) -> Mapping[str, Question]:
     """The fields that a session can have: its arm's, or the study's if that arm is gone."""
     arm = Quota.parse(attempt.slot.condition).arm
-    return study.settings.of_recorded_arm(arm).fields
+    fields = study.settings.of_arm(arm).fields
+    if attempt.data_use == data_use.UNANSWERED:  # They may be asked later. A no is a withdrawal.
+        return {DATA_USE: Question(question="May the data be used?", choices=(data_use.YES,)), **fields}
+    return fields
 
 
-def _find(study: Study, who: str) -> tuple[RosterState, Attempt]:
+def _find(study: Study, who: str) -> tuple[RosterState, Record]:
     roster_state = Roster(study).read()
     attempt = find(study, roster_state, who)
     if attempt.state == "withdrawn":

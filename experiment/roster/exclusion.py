@@ -2,34 +2,26 @@
 
 from experiment.log import files
 from experiment.roster import ids
-from experiment.roster.marks import id_key, mark_file
-from experiment.roster.roster import Attempt, Roster, RosterState
-from experiment.roster.schedule import Slot
+from experiment.roster.identity import id_keys, same
+from experiment.roster.marks import mark_file
+from experiment.roster.record import Record
+from experiment.roster.roster import Roster, RosterState
 from experiment.study.folder import Study
 from plumbing import atomic
 from plumbing.errors import UserError
 
 
-def find(study: Study, roster_state: RosterState, who: str) -> Attempt:
-    """The one attempt of that participant, or with that session id."""
-    erased = [session for session, key in roster_state.marks.withdrawn.items() if key == id_key(who)]
+def find(study: Study, roster_state: RosterState, who: str) -> Record:
+    """The one record of that participant, or with that session id."""
+    corrections = roster_state.evidence.corrections
     # After stations were merged, the id's reservation may be of a session that now has another id.
     held = ids.holder(study, who)
-    is_theirs = ids.same(roster_state.corrections.participant(held, who), who)
-    sessions = {who.strip(), held if is_theirs else "", *erased}
-
-    def among(attempts: list[Attempt]) -> list[Attempt]:
-        theirs = (
-            each
-            for each in attempts
-            if each.session in sessions or (each.participant and ids.same(each.participant, who))
-        )
-        return list({each.session: each for each in theirs}.values())
-
-    found = among(roster_state.attempts) or among(roster_state.in_tables)
-    found = found or [Attempt(session, Slot("", 0, 0), "withdrawn") for session in erased]
+    sessions = {who.strip(), held if same(corrections.participant(held, who), who) else ""}
+    theirs = [record for record in roster_state.everyone if record.session in sessions]
+    theirs += [record for record in ids.records_with(who, roster_state) if record not in theirs]
+    found = [record for record in theirs if record.slot.number] or theirs
     reserved_by = str(files.read_json(ids.reservation(study, who)).get("session"))
-    if not found and (now := roster_state.corrections.participant(reserved_by, "")):
+    if not found and (now := corrections.participant(reserved_by, "")):
         raise UserError(f"The id {who!r} was corrected to {now!r}. Give that one.")
     if not found:
         raise UserError(
@@ -47,14 +39,15 @@ def find(study: Study, roster_state: RosterState, who: str) -> Attempt:
     return found[0]
 
 
-def exclude(study: Study, who: str, reason: str) -> Attempt:
+def exclude(study: Study, who: str, reason: str) -> Record:
     """Mark the person's session as excluded, and return it."""
-    roster_state = Roster(study).read()
-    attempt = find(study, roster_state, who)
+    attempt = find(study, Roster(study).read(), who)
     if attempt.state == "withdrawn":
         raise UserError(f"{who!r} has withdrawn, so there is nothing to exclude.")
-    if earlier := roster_state.marks.exclusions.get(attempt.session):
-        raise UserError(f"{who!r} is excluded already ({earlier}). To change that, use --undo first.")
+    if attempt.exclusion:
+        raise UserError(
+            f"{who!r} is excluded already ({attempt.exclusion}). To change that, use --undo first."
+        )
     path = mark_file(study.path, "exclusions", attempt.session)
     path.parent.mkdir(parents=True, exist_ok=True)
     atomic.replace(
@@ -63,12 +56,13 @@ def exclude(study: Study, who: str, reason: str) -> Attempt:
     return attempt
 
 
-def include_again(study: Study, who: str) -> Attempt:
+def include_again(study: Study, who: str) -> Record:
     """Take an exclusion back, and return its session."""
     roster_state = Roster(study).read()
     attempt = find(study, roster_state, who)
-    if attempt.state != "excluded":
+    if not attempt.exclusion:
         raise UserError(f"{who!r} is not excluded, so there is nothing to undo.")
     for folder in roster_state.folders:
-        mark_file(folder, "exclusions", attempt.session).unlink(missing_ok=True)
+        for name in (attempt.session, *(() if attempt.slot.number else id_keys(attempt.participant))):
+            mark_file(folder, "exclusions", name).unlink(missing_ok=True)
     return attempt

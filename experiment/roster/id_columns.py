@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from experiment.roster.marks import folded
+from experiment.roster.identity import canonical
 from experiment.roster.surveys import Survey
 from plumbing.headers import Header, find_header
 from plumbing.tables import Rows, from_text
@@ -18,18 +18,11 @@ _ID_HEADING = re.compile(
     rf"|{_LABEL}[_.-]+(number|num|no|nr|(of_)?{_PERSON})\.?"
 )
 _PERSON_HEADING = re.compile(rf"(.*[_.-])?{_PERSON}[_.-]*({_LABEL}|number|num|no|nr|#)?\.?")
-_WHOLE_NUMBER = re.compile(r"0*([0-9]+?)([.,]0+)?")
 
 
 def is_id_heading(name: str) -> bool:
     """Whether a heading, as `heading` writes it, says that its column holds ids."""
     return bool(_ID_HEADING.fullmatch(name))
-
-
-def as_a_spreadsheet_leaves_it(participant: str) -> str:
-    """A folded id without what a spreadsheet takes from a number or adds to it: 007 and 7.0 are both 7."""
-    number = _WHOLE_NUMBER.fullmatch(participant)
-    return number[1] if number else participant
 
 
 @dataclass(frozen=True)
@@ -54,7 +47,7 @@ def find_id_columns(survey: Survey, ids: Collection[str]) -> IdColumns | None:
 
     The latter do not count beside a column that has some of the ids under a heading that names a person.
     """
-    known = {as_a_spreadsheet_leaves_it(folded(each)) for each in ids}
+    known = set(map(canonical, ids))
     header = survey.header or _header_of(survey.rows, known)
     if header is None:
         return None
@@ -106,8 +99,8 @@ def _is_like_ids(body: list[list[str]], column: int, known: set[str]) -> bool:
 
 
 def id_in(row: list[str], column: int) -> str:
-    """A cell, as ids are compared where a spreadsheet may have changed them."""
-    return as_a_spreadsheet_leaves_it(folded(from_text(row[column]))) if len(row) > column else ""
+    """A cell, as ids are compared."""
+    return canonical(from_text(row[column])) if len(row) > column else ""
 
 
 def ids_in(rows: Iterable[list[str]], column: int) -> set[str]:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from experiment.log import files
 from experiment.roster.corrections import Corrections
-from experiment.roster.marks import folded, id_key
-from experiment.roster.roster import Roster
+from experiment.roster.identity import canonical, id_keys, same, spellings
+from experiment.roster.record import Record
+from experiment.roster.roster import Roster, RosterState
 from experiment.study.folder import Study, digest
 from plumbing import atomic
 from plumbing.errors import UserError
@@ -32,13 +33,10 @@ def clean(typed: str) -> str:
     return participant
 
 
-def same(first: str, second: str) -> bool:
-    return folded(first) == folded(second)
-
-
 def reservation(study: Study, participant: str) -> Path:
     """The file that is created when the id is used."""
-    return study.allocation / "ids" / f"{digest(folded(participant), 20)}.json"
+    paths = [study.allocation / "ids" / f"{digest(spelling, 20)}.json" for spelling in spellings(participant)]
+    return next(filter(Path.exists, paths), paths[0])
 
 
 def holder(study: Study, participant: str) -> str:
@@ -52,24 +50,29 @@ def holder(study: Study, participant: str) -> str:
     )
 
 
+def records_with(participant: str, roster_state: RosterState) -> list[Record]:
+    """The records under this id, with those of which a withdrawal has left only its hash."""
+    keys, wanted = id_keys(participant), canonical(participant)
+    erased = {session for session, mark in roster_state.evidence.marks.withdrawn.items() if mark.id in keys}
+    return [
+        record
+        for record in roster_state.everyone
+        if record.session in erased or (record.participant and canonical(record.participant) == wanted)
+    ]
+
+
 def unused(study: Study, candidates: Iterable[str]) -> Iterator[str]:
     """Those of the ids that nobody has had."""
     roster_state = Roster(study).read()
-    taken = {folded(attempt.participant) for attempt in roster_state.everyone}
-    withdrawn = set(roster_state.marks.withdrawn.values())
-    for each in candidates:
-        if folded(each) not in taken and id_key(each) not in withdrawn and not holder(study, each):
-            yield each
+    return (typed for typed in candidates if not (records_with(typed, roster_state) or holder(study, typed)))
 
 
 def require_unused(study: Study, participant: str) -> None:
     """Raise UserError, naming the earlier session, if somebody has had the id."""
-    roster_state, wanted = Roster(study).read(), folded(participant)
-    if id_key(participant) in roster_state.marks.withdrawn.values():
-        raise _used(participant, "by someone who withdrew")
-    for each in roster_state.everyone:
-        if folded(each.participant) == wanted:
-            raise _used(participant, f"session {each.session}, as {each.participant!r}, in {each.files[0]}")
+    for record in records_with(participant, Roster(study).read()):
+        if record.state == "withdrawn":
+            raise _used(participant, "by someone who withdrew")
+        raise _used(participant, f"session {record.session}, as {record.participant!r}, in {record.files[0]}")
     if holder(study, participant):
         raise _reserved(study, participant)
 

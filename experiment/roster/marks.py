@@ -1,61 +1,54 @@
 """The marks of exclusion and withdrawal: one small file for each such session, under allocation/."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from experiment.log import files
 from experiment.paradigms.payment import Due
 from experiment.study.contents import listing
-from experiment.study.folder import digest
+from plumbing import atomic
 
 Kind = Literal["exclusions", "withdrawn"]
-
-
-def folded(participant: str) -> str:
-    """An id as it is compared: letter case and the way that a letter was typed make no other person."""
-    return unicodedata.normalize("NFKC", participant.strip()).casefold()
-
-
-def id_key(participant: str) -> str:
-    """A hash that stands for an id in marks. For someone known only from a table, it is their session too."""
-    return f"t{digest(folded(participant), 12)}"
-
-
-def keys_in_a_table(participant: str) -> set[str]:
-    """The `id_key` of each id that a table's may stand for. A spreadsheet turns 007 into 7."""
-    typed = folded(participant)
-    widths = range(len(typed), 9) if typed.isdecimal() and not typed.startswith("0") else ()
-    return {id_key(typed), *(id_key(typed.zfill(width)) for width in widths)}
-
-
-def export_key(session: str) -> str:
-    """A hash that stands for a session in an export, and tells nothing to anyone who lacks the study."""
-    return f"e{digest(session, 12)}"
 
 
 def mark_file(study: Path, kind: Kind, session: str) -> Path:
     return study / "allocation" / kind / f"{session}.json"
 
 
+class Withdrawn(NamedTuple):
+    """All that is left of someone who withdrew."""
+
+    id: str = ""
+    """The `id_key` of their id, where that was known."""
+    due: Due | None = None
+    date: str = ""
+    outcome: str = ""
+    panel: str = ""
+    participant: str = ""
+    """Their id itself, only while it is needed to pay them."""
+
+    def save(self, study: Path, session: str) -> None:
+        path = mark_file(study, "withdrawn", session)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        known = {name: value for name, value in self._asdict().items() if value}
+        if self.due:
+            known["due"] = self.due.record()
+        atomic.replace(path, files.to_json({"session": session, **known}))
+
+
 @dataclass
 class Marks:
-    """Who is excluded, and who has withdrawn."""
+    """Who is excluded, and who has withdrawn, by session."""
 
     exclusions: dict[str, str] = field(default_factory=dict)
-    """Session -> reason."""
-    withdrawn: dict[str, str] = field(default_factory=dict)
-    """Session -> its participant's `id_key`, where the mark has one."""
+    """The experimenter's reason for each."""
+    withdrawn: dict[str, Withdrawn] = field(default_factory=dict)
     damaged: list[Path] = field(default_factory=list)
     """Marks that cannot be read. They still apply to the session that they are named for."""
-    unclear: dict[str, str] = field(default_factory=dict)
-    """As `withdrawn`, the sessions with a form whose answer after the debrief is neither yes nor no."""
-    paid: dict[str, tuple[str, Due]] = field(default_factory=dict)
-    """The date and the payment of each withdrawn session that earned one."""
 
     @classmethod
     def of(cls, studies: Iterable[Path]) -> "Marks":
@@ -68,20 +61,18 @@ class Marks:
                         marks._add(kind, path)
         return marks
 
-    def add_refusal(self, session: str, participant: str) -> None:
-        """Count a session as withdrawn although it has no mark. The id may be empty."""
-        self.withdrawn[session] = self.withdrawn.get(session) or (id_key(participant) if participant else "")
-
     def _add(self, kind: str, path: Path) -> None:
-        record = files.read_json(path)
-        session = str(record.get("session", path.stem))
-        if not record:
+        saved = files.read_json(path)
+        session = str(saved.get("session", path.stem))
+        if not saved:
             if not re.fullmatch(r"[\w-]+", session):
                 return
             self.damaged.append(path)
-        if kind == "withdrawn":
+        if kind == "exclusions" and session == path.stem:
+            self.exclusions[session] = str(saved.get("reason") or "").strip() or "no reason given"
+        elif kind == "withdrawn" and ((saved and session == path.stem) or session not in self.withdrawn):
+            due = None
             with suppress(KeyError, TypeError, ArithmeticError):
-                self.paid[session] = str(record["date"]), Due.of_record(record["due"])
-            self.withdrawn[session] = str(record.get("id") or self.withdrawn.get(session, ""))
-        elif session == path.stem:
-            self.exclusions[session] = str(record.get("reason") or "").strip() or "no reason given"
+                due = Due.of_record(saved["due"])
+            texts = {name: str(saved.get(name) or "") for name in Withdrawn._fields if name != "due"}
+            self.withdrawn[session] = Withdrawn(due=due, **texts)

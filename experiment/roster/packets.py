@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from experiment.log import data_use, files
+from experiment.log.columns import FINISHED
 from experiment.paradigms.payment import Due, Payment
 from experiment.roster.file_entries import FileEntry
 from experiment.roster.forms import STOPPED
+from experiment.roster.identity import canonical
 from stimuli.domain import LETTERS
 
 _LETTERS = {"a": "A", "1": "A", "+1": "A", "b": "B", "-1": "B", "−1": "B"}
@@ -30,6 +32,7 @@ class Printed(NamedTuple):
     labels: str = ""
     """The letter of each item's label."""
     payment: dict[str, Any] | None = None
+    asks_after_debrief: bool = False
 
     @classmethod
     def read(cls, path: Path) -> "Printed | None":
@@ -46,6 +49,7 @@ class Printed(NamedTuple):
                 names,
                 "".join(LETTERS[trial["label"]] for each in blocks for trial in each["test"]),
                 saved["settings"].get("payment"),
+                bool(saved["settings"]["consent"].get("after_debrief")),
             )
         except (KeyError, TypeError, AttributeError):
             return None
@@ -54,7 +58,7 @@ class Printed(NamedTuple):
     def due(self, forms: Sequence[FileEntry]) -> Due | None:
         """What was earned, by the fullest of the forms; None until one has an id and an answer."""
         typed = max(
-            (form.answers or {} for form in forms if form.participant),
+            (form.typed or {} for form in forms if form.participant),
             key=lambda own: sum(map(bool, own.values())),
             default=None,
         )
@@ -65,26 +69,26 @@ class Printed(NamedTuple):
             letters.get(typed.get(f"item {number}", "").casefold()) == label
             for number, label in enumerate(self.labels, 1)
         )
-        return Payment.model_validate(self.payment).due("finished", right)
+        return Payment.model_validate(self.payment).due(FINISHED, right)
 
-    def state(self, forms: Sequence[FileEntry]) -> Literal["done", "partial", "printed"]:
-        """Done if the forms agree, and have an id and a readable answer to every item; partial if up to a stop."""
+    def outcome(self, forms: Sequence[FileEntry]) -> str:
+        """Finished if the forms agree, and have an id and a readable answer to every item; partial if up to a stop."""
         if any(form.data_use == data_use.UNCLEAR for form in forms):
             return "printed"
         letters, typings = _LETTERS | {STOPPED: STOPPED} | self.letters, set()
         rows = [f"item {number}" for number in range(1, self.ends[-1] + 1)]
         for form in forms:
-            typed = form.answers or {}
+            typed = form.typed or {}
             if form.complete and form.participant and all(row in typed for row in rows):
                 items = tuple(letters.get(typed[row].casefold(), "") for row in rows)
                 sums = sorted(
                     (name, cell) for name, cell in typed.items() if cell and name.startswith("sum ")
                 )
-                typings.add((form.participant.casefold(), items, tuple(sums)))
+                typings.add((canonical(form.participant), items, tuple(sums)))
         if len(typings) != 1:
             return "printed"
         ((_, items, _),) = typings
         if STOPPED in items:
             finished = max((end for end in self.ends if end <= items.index(STOPPED)), default=0)
             return "partial" if finished and all(items[:finished]) else "printed"
-        return "done" if all(items) else "printed"
+        return FINISHED if all(items) else "printed"

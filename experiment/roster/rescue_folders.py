@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from experiment.log.reader import Log, read_logs
-from experiment.roster.roster import Attempt, Roster
+from experiment.roster.record import Record
+from experiment.roster.roster import Roster
 from experiment.study import machine
 from experiment.study.folder import Study, digest
 
@@ -21,12 +22,12 @@ def rescue_folders(study: Study) -> list[Path]:
     return machine.rescue_folders(digest(study.schedule_seed()))
 
 
-def rescued_logs(study: Study, attempts: Callable[[], list[Attempt]] | None = None) -> list[Log]:
+def rescued_logs(study: Study, attempts: Callable[[], list[Record]] | None = None) -> list[Log]:
     """The logs in the rescue folders of which this study lacks something."""
     return [log for log in waiting_logs(study, attempts) if not has_all_of(study, log)]
 
 
-def waiting_logs(study: Study, attempts: Callable[[], list[Attempt]] | None = None) -> list[Log]:
+def waiting_logs(study: Study, attempts: Callable[[], list[Record]] | None = None) -> list[Log]:
     """The logs that are waiting in the rescue folders. Every session is written there first, so running ones are not.
 
     `attempts` gives the study's, for a caller that needs them too. It is called only if there are logs.

@@ -1,120 +1,86 @@
-"""Who is in a study and in what state, from its claims, its marks and every file in it. All commands ask here."""
+"""Gathers what a study's folder holds on its people, and gives their records. All commands ask here."""
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
 
-from experiment.log import data_use
-from experiment.log.columns import DECLINED, SCREENED_OUT
-from experiment.paradigms.payment import Due
-from experiment.roster import claims, local_refusals
+from experiment.roster import claims, on_this_machine
+from experiment.roster.bulk_lists import read_lists
 from experiment.roster.cache import FileCache, cache_file
 from experiment.roster.claims import Claimed, read_claims
 from experiment.roster.corrections import Corrections
-from experiment.roster.file_entries import FORM, LOG, TABLE, FileEntry, entries_in, refusals_in_record
-from experiment.roster.marks import Marks, id_key, keys_in_a_table
+from experiment.roster.file_entries import ANSWER, FORM, LOG, TABLE, FileEntry, entries_in, refusals_in_record
+from experiment.roster.identity import id_key
+from experiment.roster.marks import Marks
 from experiment.roster.packets import Printed
+from experiment.roster.record import HOLDS_SLOT, Evidence, Record, State, records_of
 from experiment.roster.schedule import Slot
-from experiment.study.contents import Contents, is_clutter, listing
+from experiment.study.contents import Contents, is_clutter, listing, may_be_a_table
 from experiment.study.folder import Study
-from plumbing.tables import TABLE_SUFFIXES
-
-State = Literal[
-    "done",
-    "running",
-    "printed",
-    "missing",
-    "partial",
-    "stopped",
-    "declined",
-    "screened out",
-    "excluded",
-    "withdrawn",
-]
-"""Done sessions are scored, and so are the finished blocks of partial ones. A missing one was completed, but its
-log is not here or is damaged."""
-HOLDS_SLOT = ("done", "running", "printed", "missing")
-
-
-class Attempt(NamedTuple):
-    """One person's session, or a printed packet that waits for one."""
-
-    session: str
-    slot: Slot
-    state: State
-    number: int = 0
-    """Which try at the slot; 0 if its claim has not come to this folder."""
-    participant: str = ""
-    """Empty where no file tells."""
-    files: tuple[str, ...] = ()
-    """The paths of the files that hold its answers."""
-    may_be_asleep: bool = False
-    """Whether it counts as stopped only because it has been silent for a while."""
-    started: str = ""
-    seconds: float | None = None
-    due: Due | None = None
 
 
 @dataclass(frozen=True)
 class RosterState:
     """Who was in a study, and in what state, when its folder was read."""
 
-    attempts: list[Attempt]
-    in_tables: list[Attempt]
-    """People known only from tables of answers. They are analyzed but take no slot: only its condition is set."""
-    marks: Marks
-    """Its `withdrawn` also has those who said no after the debrief, and have no mark yet."""
+    evidence: Evidence
     folders: list[Path]
     """The study, and any copies of it that lie inside it."""
     pilots: int
-    corrections: Corrections = field(default_factory=Corrections)
+
+    @cached_property
+    def everyone(self) -> list[Record]:
+        return records_of(self.evidence)
 
     @property
-    def everyone(self) -> list[Attempt]:
-        return self.attempts + self.in_tables
+    def attempts(self) -> list[Record]:
+        """The records of those who took a slot. The others are known only from tables of answers."""
+        return [record for record in self.everyone if record.slot.number]
 
 
-def slots_taken(attempts: Iterable[Attempt]) -> Counter[str]:
+def slots_taken(attempts: Iterable[Record]) -> Counter[str]:
     """How many of each condition's places are taken."""
     return Counter(attempt.slot.condition for attempt in attempts if attempt.state in HOLDS_SLOT)
 
 
 def roster_warnings(roster_state: RosterState) -> Iterator[str]:
     """A sentence on each thing that the lab should look into."""
-    for attempt in roster_state.everyone:
-        if attempt.state == "missing":
-            yield missing_log(attempt)
-        elif attempt.state == "printed" and attempt.files:
+    for record in roster_state.everyone:
+        if record.state == "missing":
+            yield missing_log(record)
+        elif record.state == "printed" and record.files:
             yield (
-                f"The form of sheet {attempt.session} is incomplete or unreadable, or its copies differ: "
-                f"{', '.join(attempt.files)}. `rademacher analyze` says where."
+                f"The form of sheet {record.session} is incomplete or unreadable, or its copies differ: "
+                f"{', '.join(record.files)}. `rademacher analyze` says where."
             )
-        elif attempt.state == "withdrawn" and attempt.files:
+        elif record.state == "withdrawn" and record.files:
             yield (
-                f"Someone who withdrew is still in {', '.join(attempt.files)}. It is used nowhere. "
-                f"`rademacher withdraw STUDY {attempt.session}` erases what is ours; "
+                f"Someone who withdrew is still in {', '.join(record.files)}. It is used nowhere. "
+                f"`rademacher withdraw STUDY {record.session}` erases what is ours; "
                 "the rest is yours to delete."
             )
-    for slot, count in Counter(
-        each.slot for each in roster_state.attempts if each.state in HOLDS_SLOT
-    ).items():
+        elif record.state == "shared id":
+            yield (
+                f"Session {record.session} shares the id {record.participant} with another, and nothing tells which "
+                "came first. Exclude the later one or, if they are two people, correct an id."
+            )
+    holding = Counter(attempt.slot for attempt in roster_state.attempts if attempt.state in HOLDS_SLOT)
+    for slot, count in holding.items():
         if count > 1:
             yield (
-                f"The slot {slot} is filled {count} times, and all of them count. An exclusion was undone, or a "
-                "machine slept in mid-session, or machines have their own copies of the study: then set `stations` "
+                f"The slot {slot} is filled {count} times, and all of them count. A session came to count after its "
+                "slot was given out again, or machines have their own copies of the study: then set `stations` "
                 "in study.toml, and give each machine a different number."
             )
 
 
-def missing_log(attempt: Attempt) -> str:
-    what = "is damaged or cut short" if attempt.files else "is not in sessions/"
+def missing_log(record: Record) -> str:
+    what = "is damaged or cut short" if record.files else "is not in sessions/"
     return (
-        f"Session {attempt.session} was completed, but its log {what}. Copy it back, or run `rademacher status` "
+        f"Session {record.session} was completed, but its log {what}. Copy it back, or run `rademacher status` "
         "on the machine that ran it. If it is lost, exclude it to reopen its slot."
     )
 
@@ -138,7 +104,7 @@ class Roster:
     def heartbeat_file(self, session: str) -> Path:
         return claims.heartbeat_file(self.folder, session)
 
-    def attempts(self) -> list[Attempt]:
+    def attempts(self) -> list[Record]:
         """Every try at a slot."""
         return self._of_pilots() if self.learner else self.read().attempts
 
@@ -151,57 +117,44 @@ class Roster:
             claim.session: claim for claim in read_claims(self.folder, known, self.study.settings.quotas)
         }
         contents = Contents().add(self.study.path)
-        marks, corrections = Marks.of(contents.studies), Corrections.of(contents.studies)
         packets = {
             packet[0]: Printed(*packet)
             for folder in contents.studies
             for entry in listing(folder / "allocation" / "sheets")
             if entry.name.endswith(".json") and (packet := known.get(entry, Printed.read))
         }
-        found: dict[str, list[tuple[str, FileEntry]]] = {session: [] for session in (*claimed, *packets)}
-        tabled, pilots = [], set()
-        for path, entry in self._file_entries(contents, known):
-            if entry.source == "simulated":
-                pilots.add(entry.session)
-            elif entry.source == "human" and entry.kind == TABLE:
-                tabled.append((path, entry))
-            elif entry.source == "human":
-                if entry.session in corrections.of_session:
-                    entry = entry._replace(
-                        participant=corrections.participant(entry.session, entry.participant)
-                    )
-                found.setdefault(entry.session, []).append((path, entry))
+        found = list(self._file_entries(contents, known))
         known.save()
-        _add_refusals(marks, found)
-        _add_refusals(
-            marks,
-            {
-                id_key(entry.participant): [(path, entry)]
-                for path, entry in tabled
-                if entry.data_use in (data_use.NO, data_use.UNCLEAR)
-            },
+        on_this_machine.remember_study(self.study.path)
+        lists = enumerate(read_lists(contents.studies), 1)
+        evidence = Evidence(
+            list(_of_people(found, {*claimed, *packets})),
+            claimed,
+            packets,
+            Marks.of(contents.studies),
+            Corrections.of(contents.studies),
+            {line.session: number for number, bulk_list in lists for line in bulk_list.lines},
+            on_this_machine.withdrawn_here(),
+            self.study.settings,
         )
-        attempts = (
-            _attempt(name, claimed.get(name), packets.get(name), found[name], marks) for name in found
-        )
-        in_tables = _in_tables([(path, each) for path, each in tabled if each.session not in found], marks)
-        return RosterState(
-            [each for each in attempts if each], in_tables, marks, contents.studies, len(pilots), corrections
-        )
+        pilots = {entry.session for _, entry in found if entry.source == "simulated"}
+        return RosterState(evidence, contents.studies, len(pilots))
 
     def _file_entries(self, contents: Contents, known: FileCache) -> Iterator[tuple[str, FileEntry]]:
-        suffixes, paradigms = tuple(TABLE_SUFFIXES), ("", self.study.settings.paradigm)
+        paradigms = ("", self.study.settings.paradigm)
         records = {file.path: file for file in contents.files if file.name.endswith(".json")}
         for file in contents.files:
-            if file.name.lower().endswith(suffixes):
-                record = records.pop(f"{file.path.rpartition('.')[0]}.json", None)
+            if may_be_a_table(file.name):
+                record = records.get(f"{file.path.rpartition('.')[0]}.json")
                 for values in known.get(file, entries_in, _have_ended, record):
                     if (entry := FileEntry(*values)).paradigm in paradigms:
                         yield file.path, entry
+                        if record and entry.kind == LOG and not entry.lacks_json:
+                            records.pop(record.path, None)
         for path in records:
             yield from ((path, entry) for entry in refusals_in_record(Path(path)))
 
-    def _of_pilots(self) -> list[Attempt]:
+    def _of_pilots(self) -> list[Record]:
         """The pilots' attempts, by their logs' names alone. Deleting a pilot's log reopens its slot."""
         claimed = list(read_claims(self.folder, FileCache(None), self.study.settings.quotas))
         names = (name for _, _, names in os.walk(self.study.logs("simulated")) for name in names)
@@ -209,7 +162,7 @@ class Roster:
             name[:-4].rpartition("_")[2] for name in names if name.endswith(".csv") and not is_clutter(name)
         }
         return [
-            Attempt(claim.session, claim.slot, _pilots_state(claim, kept), claim.number) for claim in claimed
+            Record(claim.session, claim.slot, _pilots_state(claim, kept), claim.number) for claim in claimed
         ]
 
 
@@ -223,89 +176,19 @@ def _have_ended(entries: Sequence[FileEntry]) -> bool:
     return all(each.status for each in entries if each.kind == LOG)
 
 
-def _add_refusals(marks: Marks, found: Mapping[str, list[tuple[str, FileEntry]]]) -> None:
-    """Count as withdrawn each session for which a file of the study, or this machine, has a no."""
-    known_here = local_refusals.known_here()
-    for session, copies in found.items():
-        participant = next((entry.participant for _, entry in copies if entry.participant), "")
-        if session in known_here or any(entry.data_use == data_use.NO for _, entry in copies):
-            marks.add_refusal(session, participant)
-        elif any(entry.data_use == data_use.UNCLEAR for _, entry in copies):
-            marks.unclear[session] = id_key(participant)
-
-
-def _attempt(
-    session: str,
-    claim: Claimed | None,
-    packet: Printed | None,
-    found: list[tuple[str, FileEntry]],
-    marks: Marks,
-) -> Attempt | None:
-    """One session's attempt; None for a form without its packet or a log without a slot, which have no place."""
-    entries = [entry for _, entry in found]
-    slot = claim.slot if claim else None
-    for name in () if slot else (*(each.place for each in entries), packet.slot if packet else ""):
-        with suppress(ValueError):
-            slot = slot or Slot.parse(name)
-    if slot is None and session not in marks.withdrawn:
-        return None
-    status = claim.status if claim else "printed" if packet else "stopped"
-    state = _state(session, status, packet, entries, marks)
-    participant = next((each.participant for each in entries if each.participant), "")
-    paths = tuple(dict.fromkeys(path for path, _ in found))
-    may_be_asleep = (
-        status == "silent" and state in ("stopped", "partial") and not any(each.status for each in entries)
-    )
-    dues = [Due.of_record(each.due) for each in entries if each.due]
-    date, due = marks.paid.get(session) or (
-        "",
-        max(dues, key=lambda each: each.total, default=packet and packet.due(entries)),
-    )
-    return Attempt(
-        session,
-        slot or Slot("", 0, 0),
-        state,
-        claim.number if claim else 0,
-        participant,
-        paths,
-        may_be_asleep,
-        next((each.started for each in entries if each.started), date),
-        max((each.seconds for each in entries if each.seconds is not None), default=None),
-        due,
-    )
-
-
-def _state(
-    session: str, status: claims.ClaimStatus, packet: Printed | None, entries: list[FileEntry], marks: Marks
-) -> State:
-    if session in marks.withdrawn:
-        return "withdrawn"
-    if status == "running" and not any(each.status for each in entries):
-        return "running"
-    if session in marks.exclusions:
-        return "excluded"
-    if status == "printed":
-        return packet.state([each for each in entries if each.kind == FORM]) if packet else "printed"
-    if any(each.complete for each in entries if each.kind == LOG):
-        return "done"
-    if status == "done":
-        return "missing"
-    if any(each.partial for each in entries):
-        return "partial"
-    statuses = {each.status for each in entries}
-    return "declined" if DECLINED in statuses else "screened out" if SCREENED_OUT in statuses else "stopped"
-
-
-def _in_tables(found: list[tuple[str, FileEntry]], marks: Marks) -> list[Attempt]:
-    people: dict[tuple[str, str, str], list[tuple[str, FileEntry]]] = {}
+def _of_people(
+    found: Sequence[tuple[str, FileEntry]], begun: Collection[str]
+) -> Iterator[tuple[str, FileEntry]]:
+    """People's entries. Someone in a table is known by their id, unless its rows repeat a session that ran here."""
+    logged = {*begun, *(entry.session for _, entry in found if entry.kind == LOG)}
     for path, entry in found:
-        people.setdefault((id_key(entry.participant), entry.session, entry.place), []).append((path, entry))
-    withdrawn, attempts = set(marks.withdrawn.values()), []
-    for (key, _, condition), copies in people.items():
-        state: State = "done" if any(entry.complete for _, entry in copies) else "stopped"
-        keys = keys_in_a_table(copies[0][1].participant) if withdrawn or marks.unclear else set()
-        state = "stopped" if keys.intersection(marks.unclear.values()) else state
-        state = "withdrawn" if keys & withdrawn else "excluded" if key in marks.exclusions else state
-        paths = tuple(dict.fromkeys(path for path, _ in copies))
-        attempts.append(Attempt(key, Slot(condition, 0, 0), state, 0, copies[0][1].participant, paths))
-    return attempts
+        if entry.source != "human" or (
+            entry.kind == FORM and entry.session not in begun and not entry.data_use
+        ):
+            continue
+        if entry.kind == TABLE and entry.session in logged:
+            yield path, entry._replace(kind=ANSWER)
+        elif entry.kind == TABLE:
+            yield path, entry._replace(session=id_key(entry.participant))
+        else:
+            yield path, entry

@@ -6,10 +6,26 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from plumbing.headers import Header, find_header
-from plumbing.tables import Rows
+from plumbing.tables import Rows, is_number, parse_number
 
 Cells = Mapping[str, str]
 """One response's cells in lower case, by `squeezed` heading."""
+_NOT_COMPLETED = "[not completed]"
+_TRUE = (
+    "1",
+    "t",
+    "true",
+    "wahr",
+    "vrai",
+    "verdadero",
+    "verdadeiro",
+    "vero",
+    "waar",
+    "sant",
+    "prawda",
+    "истина",
+)
+_FALSE = ("0", "false", "falsch", "faux", "falso", "onwaar")
 
 
 @lru_cache(maxsize=2000)
@@ -37,6 +53,8 @@ class Tool:
     is_test: Callable[[Cells], bool] = _never
     """Whether a response is a preview, a test or spam."""
     is_unfinished: Callable[[Cells], bool] = _never
+    has_refused: Callable[[Cells], bool] = _never
+    """Whether the person has taken back their consent."""
     missing: frozenset[str] = frozenset()
     """What it writes for a question that was not answered."""
 
@@ -65,10 +83,20 @@ def _is_test_in_qualtrics(cells: Cells) -> bool:
     return is_its_own and (marked or cells.get("distributionchannel") in ("preview", "test"))
 
 
+def _is_unfinished_in_qualtrics(cells: Cells) -> bool:
+    """Finished is written in the account's language, or by Excel in its own. Progress is always a number."""
+    finished = cells.get("finished", "")
+    if is_number(progress := cells.get("progress", "")) and (
+        parse_number(progress) < 100 or finished not in _FALSE
+    ):
+        return parse_number(progress) < 100
+    return bool(finished) and finished not in _TRUE
+
+
 def _is_unfinished_in_redcap(cells: Cells) -> bool:
     # A form's status stays Incomplete unless somebody sets it, so only a survey's timestamp tells.
     stamps = [cell for name, cell in cells.items() if name.endswith("timestamp") and cell]
-    return bool(stamps) and set(stamps) == {"[not completed]"}
+    return bool(stamps) and set(stamps) == {_NOT_COMPLETED}
 
 
 QUALTRICS = Tool(
@@ -83,7 +111,8 @@ QUALTRICS = Tool(
     "distributionchannel|userlanguage|recipient.*|location.*|external.*reference|qrecaptcha.*|qrelevantid.*",
     is_heading_row=_is_heading_of_qualtrics,
     is_test=_is_test_in_qualtrics,
-    is_unfinished=lambda cells: cells.get("finished") in ("0", "false"),
+    is_unfinished=_is_unfinished_in_qualtrics,
+    missing=frozenset({"-99"}),
 )
 REDCAP = Tool(
     "REDCap",
@@ -115,8 +144,15 @@ TOOLS = (
         counter="case",
         is_heading_row=_has_no_digit("case"),
         is_test=lambda cells: cells.get("mode") in ("pretest", "debug", "admin"),
-        is_unfinished=lambda cells: cells.get("finished") in ("0", "f", "false"),
-        missing=frozenset({"-9"}),
+        is_unfinished=lambda cells: cells.get("finished", "") not in ("", *_TRUE),
+        missing=frozenset({"-1", "-2", "-3", "-8", "-9"}),
+    ),
+    Tool(
+        "Prolific",
+        ({"submissionid", "participantid"},),
+        "submissionid|status|.*at|timetaken|completioncode|totalapprovals",
+        has_refused=lambda cells: cells.get("status") == "returned" or "consent_revoked" in cells.values(),
+        missing=frozenset({"data_expired", "consent_revoked"}),
     ),
     Tool(
         "Microsoft Forms",
@@ -151,8 +187,22 @@ class Survey:
                 survey.rows[number - 1], labels = [], labels or row
         return cls(survey.tool, survey.rows, header, dict(enumerate(labels)))
 
-    def cells(self, row: list[str]) -> Cells:
-        names = self.header.names if self.header else ()
+    def unfinished_columns(self, row: list[str]) -> set[int]:
+        """In a row of REDCap's, the columns of each survey that was begun and not completed."""
+        columns, is_unfinished = set(), False
+        for column, (name, cell) in enumerate(
+            zip(self.header.names if self.header else (), row, strict=False)
+        ):
+            if name.endswith("timestamp"):
+                is_unfinished = cell.casefold() == _NOT_COMPLETED
+            if is_unfinished:
+                columns.add(column)
+            is_unfinished = is_unfinished and not name.rstrip("?").endswith("complete")
+        return columns
+
+    def cells(self, row: list[str], header: Header | None = None) -> Cells:
+        header = header or self.header
+        names = header.names if header else ()
         return {squeezed(name): cell.casefold() for name, cell in zip(names, row, strict=False)}
 
     def is_own_column(self, name: str) -> bool:

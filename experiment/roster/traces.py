@@ -16,14 +16,14 @@ from experiment.log.parsing import OPENING, parse_log_or_table
 from experiment.log.reader import without_cut_line
 from experiment.roster.file_entries import LOG, entries_in
 from experiment.roster.forms import HEADER, HINTS, read_forms
-from experiment.roster.id_columns import as_a_spreadsheet_leaves_it, find_id_columns, ids_in
-from experiment.roster.marks import export_key, folded
+from experiment.roster.id_columns import find_id_columns, ids_in
+from experiment.roster.identity import canonical, export_key, same
 from experiment.roster.surveys import Survey
-from experiment.study.results import is_our_drawing
+from experiment.study.contents import may_be_a_table
 from plumbing import ownership
 from plumbing.errors import UserError
 from plumbing.headers import header_with, heading
-from plumbing.tables import MAX_BYTES, TABLE_SUFFIXES, Rows, parse_worksheets, read_bytes
+from plumbing.tables import MAX_BYTES, Rows, parse_worksheets, read_bytes
 
 _NO_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".ttf", ".otf", ".pdf")
 
@@ -46,14 +46,12 @@ class Person:
 
     def is_in(self, path: Path) -> bool:
         """Whether the file's name or content has their session or their id. Raises UserError if it cannot be read."""
-        if self._pattern.search(path.name) or (
-            self.participant and folded(path.stem) == folded(self.participant)
-        ):
+        if self._pattern.search(path.name) or (self.participant and same(path.stem, self.participant)):
             return True
         if path.suffix.lower() in _NO_TEXT:
             return False
         data = read_bytes(path)
-        if path.suffix.lower() in TABLE_SUFFIXES:
+        if may_be_a_table(path.name):
             with suppress(UserError):
                 return any(map(self._is_in_table, parse_log_or_table(data).worksheets.values()))
         return any(
@@ -68,7 +66,7 @@ class Person:
         found = find_id_columns(Survey.of(rows), ids) if self.participant else None
         if found is None:
             return False
-        wanted = as_a_spreadsheet_leaves_it(folded(self.participant))
+        wanted = canonical(self.participant)
         return any(wanted in ids_in(found.body, column) for column in found.columns)
 
     def may_erase(self, path: Path, checksums: set[str]) -> bool:
@@ -82,8 +80,7 @@ class Person:
             return True  # A draft that a kill left behind.
         is_of_packet = re.fullmatch(rf"\d+_{re.escape(self.session)}", path.stem)
         if is_of_packet and path.suffix == ".pdf":
-            recorded = path.name in ownership.recorded(path.parent)
-            return path.name in ownership.unchanged(path.parent) if recorded else is_our_drawing(path)
+            return path.name in ownership.unchanged(path.parent)
         data = read_bytes(path)
         if is_of_packet and path.suffix == ".xlsx":
             return self._is_only_their_form(data)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from experiment.log import files
 from experiment.paradigms.settings import Settings
-from experiment.roster.roster import HOLDS_SLOT, Attempt, Roster
+from experiment.roster.record import HOLDS_SLOT, Record
+from experiment.roster.roster import Roster
 from experiment.roster.schedule import Slot, first_turns, turn
 from experiment.study import config, versions
 from experiment.study.folder import digest
@@ -27,7 +28,7 @@ def turn_of(roster: Roster, slot: Slot) -> int:
     return start + slot.number - 1
 
 
-def record_starts(roster: Roster, station: int, attempts: Iterable[Attempt]) -> None:
+def record_starts(roster: Roster, station: int, attempts: Iterable[Record]) -> None:
     """Record this station's starts: the present design's, but for the quotas that somebody has served in."""
     recorded = _recorded(roster, station)
     held = {

@@ -1,23 +1,25 @@
 """Erasing one person's data. Every file that holds them is either erased, if it is ours, or named."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from experiment.log import files
-from experiment.roster import local_refusals
+from experiment.roster import on_this_machine
+from experiment.roster.bulk_lists import read_lists
 from experiment.roster.cache import cache_file
 from experiment.roster.exclusion import find
-from experiment.roster.ids import same
-from experiment.roster.marks import id_key, mark_file
+from experiment.roster.identity import id_key, same
+from experiment.roster.marks import Withdrawn
+from experiment.roster.record import Record
 from experiment.roster.rescue_folders import rescue_folders
-from experiment.roster.roster import Attempt, Roster, RosterState
+from experiment.roster.roster import Roster, RosterState
 from experiment.roster.traces import Person
 from experiment.study.contents import EXPORT_MARK
 from experiment.study.folder import SETTINGS_FILE, Study
-from experiment.study.results import OF_ANALYZE, result_files
+from experiment.study.results import OF_ANALYZE, OF_OTHER_COMMANDS, REPORT, result_files
 from plumbing import atomic, ownership
 from plumbing.errors import UserError
 
@@ -27,6 +29,7 @@ _FORMER = "mentions {}, which was their id before a correction"
 _OF_ANOTHER = (
     "is needed for another person's session, and mentions them: remove the mention, and keep the file"
 )
+_RESULT = "may be a result that includes them, and is not as this program wrote it"
 _EXPORT = "is an export, which may hold them under a pseudonym"
 
 
@@ -35,9 +38,9 @@ class Withdrawal:
     """Everything that will be done for one person, so that it can be shown before it is."""
 
     study: Study
-    attempt: Attempt
-    key: str
-    """The `id_key` of their id, where it is known."""
+    attempt: Record
+    mark: Withdrawn
+    """What stays."""
     paths: list[Path]
     """The files to erase."""
     kept: dict[Path, str]
@@ -59,26 +62,41 @@ class Withdrawal:
             kept |= {path: _FORMER.format(former) for path in under_former if path not in (*kept, *erased)}
         # What leads from the id to the session goes last, so that an interrupted withdrawal can be repeated.
         erased.sort(key=lambda path: (path.parent.name == "ids", str(path) in attempt.files))
-        key = id_key(participant) if participant else roster_state.marks.withdrawn.get(attempt.session, "")
-        return cls(study, attempt, key, erased, kept)
+        earlier = roster_state.evidence.marks.withdrawn.get(attempt.session, Withdrawn())
+        mark = Withdrawn(id_key(participant) if participant else earlier.id)
+        if attempt.in_a_browser or earlier.outcome:  # It tells which way back to the panel is theirs.
+            mark = mark._replace(outcome=attempt.outcome)
+        if attempt.due:  # The books must still add up.
+            mark = mark._replace(due=attempt.due, date=attempt.started[:10], panel=attempt.panel)
+        if earlier.participant or _is_yet_to_be_paid(attempt):
+            mark = mark._replace(participant=participant)
+        return cls(study, attempt, mark, erased, kept)
 
     def carry_out(self) -> None:
-        """Erase the files. A random session id, its slot, any payment and a hash of the id stay."""
+        """Erase the files. A random session id, its slot and the mark stay."""
         attempt = self.attempt
-        if attempt.session in local_refusals.known_here():
-            local_refusals.remember(attempt.session)  # The rescued log that tells of it is about to go.
-        mark = mark_file(self.study.path, "withdrawn", attempt.session)
-        mark.parent.mkdir(parents=True, exist_ok=True)
-        record: dict[str, object] = {"session": attempt.session, "id": self.key}
-        if attempt.due:  # The books must still add up.
-            record |= {"due": attempt.due.record(), "date": attempt.started[:10]}
-        atomic.replace(mark, files.to_json(record))
+        if attempt.slot.number:
+            on_this_machine.remember_withdrawal(attempt.session)
+        self.mark.save(self.study.path, attempt.session)
+        for bulk_list in read_lists([self.study.path]):
+            bulk_list.forget(attempt.session)
         if attempt.number:
             claim = Roster(self.study).claim_file(attempt.slot, attempt.number)
             atomic.replace(claim, files.to_json({"session": attempt.session}))
         cache_file(self.study).unlink(missing_ok=True)
         for path in self.paths:
             path.unlink(missing_ok=True)
+
+
+def _is_yet_to_be_paid(record: Record) -> bool:
+    """Whether only a later list can pay them. In the lab they are paid on the spot, and a panel pays its own base."""
+    if not (record.due and record.in_a_browser) or record.listed:
+        return False
+    return bool(
+        record.due.beyond_the_panels(record.outcome)
+        if record.panel
+        else record.due.total or record.due.credit
+    )
 
 
 def _reserved_ids(study: Study, session: str) -> list[str]:
@@ -88,7 +106,7 @@ def _reserved_ids(study: Study, session: str) -> list[str]:
 
 
 def _search(
-    study: Study, roster_state: RosterState, attempt: Attempt, person: Person
+    study: Study, roster_state: RosterState, attempt: Record, person: Person
 ) -> tuple[list[Path], dict[Path, str]]:
     """The files to erase, and those to name."""
     others = [each for each in roster_state.everyone if each.session != attempt.session]
@@ -99,6 +117,7 @@ def _search(
     }
     erased: list[Path] = []
     kept: dict[Path, str] = {}
+    unknown: dict[Path, str] = {}
     holding: list[Path] = []
     for folder, names in _folders(study):
         results = result_files(folder)
@@ -107,12 +126,10 @@ def _search(
             for name in names
             if name not in results and str(folder / name) not in only_of_others
         ]
-        if (
-            any(person.is_in(folder / name) for name, job in results.items() if job == OF_ANALYZE)
-            or OF_ANALYZE not in results.values()
-        ):
+        if _are_in_the_results(person, folder):
             # Means and figures have the person in them too, and can be made again.
             erased += [folder / name for name in results]
+            unknown |= dict.fromkeys(_other_results(study, folder, results), _RESULT)
         if EXPORT_MARK in names:
             kept[folder] = _EXPORT
         for path in paths:
@@ -135,12 +152,34 @@ def _search(
             if str(path) not in of_others and person.may_erase(path, checksums):
                 erased.append(path)
                 del kept[path]
-    return erased, kept
+    return erased, {path: why for path, why in unknown.items() if path not in erased} | kept
+
+
+def _are_in_the_results(person: Person, folder: Path) -> bool:
+    """Whether any results in this folder may rest on their data. Only those of `analyze` can show that they do not."""
+    written = [folder / name for name, job in ownership.recorded(folder).items() if job == OF_ANALYZE]
+    with suppress(UserError):
+        return not written or any(person.is_in(path) for path in written)
+    return True
+
+
+def _other_results(study: Study, folder: Path, ours: Collection[str]) -> list[Path]:
+    """The results in a folder that were changed since, or that nothing proves to be ours."""
+    jobs = ownership.recorded(folder)
+    paths = [folder / name for name, job in jobs.items() if job in (OF_ANALYZE, OF_OTHER_COMMANDS)]
+    if REPORT not in jobs and ((folder / REPORT).is_file() or (folder == study.results and not jobs)):
+        paths += [*folder.glob("*.csv"), *folder.glob(REPORT), *folder.glob("figures/*")]
+    return [path for path in paths if path.is_file() and path.relative_to(folder).as_posix() not in ours]
 
 
 def _stays(study: Study, path: Path) -> bool:
-    """Whether the file is one of our records that keeps no more than a random session id, or no person at all."""
-    if path.parent.parent.name == "allocation" and path.parent.name in ("withdrawn", "versions", "stations"):
+    """Whether the file is one of our records that `carry_out` sees to, or that has no person."""
+    if path.parent.parent.name == "allocation" and path.parent.name in (
+        "withdrawn",
+        "payments",
+        "versions",
+        "stations",
+    ):
         return True
     is_a_claim = path.parent == Roster(study).folder / "claims" and path.stem.rpartition(".")[2].isdecimal()
     return is_a_claim or path.name in (SETTINGS_FILE, ownership.RECORD)

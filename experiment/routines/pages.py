@@ -8,7 +8,7 @@ from typing import NamedTuple
 from experiment.display.scene import MUTED, Box, Panel, Scene, Text
 from experiment.display.typesetter import LEADING, Typesetter
 from experiment.log.columns import DATA_USE
-from experiment.log.data_use import UNCONFIRMED
+from experiment.log.data_use import NO, UNCONFIRMED, YES
 from experiment.routines.markup import pages_of
 from experiment.routines.stage import Stage
 
@@ -127,15 +127,17 @@ def consent(stage: Stage, notice: str, text: str, markup: bool = False) -> bool:
     return agreed
 
 
-def refuses_data_use(stage: Stage, question: str) -> bool:
-    """Ask whether the data may still be used. A no erases a session, so it must be confirmed by another key."""
-    texts = stage.texts
+def ask_about_data(stage: Stage, question: str) -> None:
+    """Ask whether the data may still be used, and note the answer. A no erases a session, so it must be confirmed."""
+    texts, answer = stage.texts, YES
     while long_text(stage, "data use", stage.say(question), texts.yes_no, CONSENT) != stage.keys.for_yes:
         stage.log.note(**{DATA_USE: UNCONFIRMED})
         key = _one_page(stage, "confirm", stage.say(texts.confirm_erase), texts.confirm_keys, CONFIRM)
         if key == stage.keys.stop.lower():
-            return True
-    return False
+            answer = NO
+            break
+    stage.log.note(**{DATA_USE: answer})
+    page(stage, "thanks", stage.say(texts.data_erased if answer == NO else texts.data_kept), texts.finish)
 
 
 @lru_cache(maxsize=8)

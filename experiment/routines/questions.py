@@ -1,6 +1,7 @@
 """A lab's participant field: what it asks, and which answers it takes. asking.py has its screen."""
 
 import math
+import re
 from typing import Annotated, Literal
 
 from pydantic import Field, field_validator, model_validator
@@ -8,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from experiment.routines.wording import Section
 from plumbing.english import listed
 from plumbing.errors import UserError, suggest
+from plumbing.tables import is_number, parse_number
 
 BETWEEN_CHOICES = "; "
 """Stands between several answers to one field, as they are stored."""
@@ -130,6 +132,15 @@ class Question(Section):
         return not limits or bool(
             set(answer.split(BETWEEN_CHOICES) if self.several else [answer]) & set(limits)
         )
+
+    def rules_out(self, typed: str) -> bool:
+        """Whether an answer, as anybody may have typed it, shows that the person is not eligible."""
+        if not (typed and self.eligible):
+            return False
+        if isinstance(self.eligible, Limits):
+            return is_number(typed) and not self.is_eligible(str(parse_number(typed)))
+        chosen = {part.strip().casefold() for part in [typed, *re.split("[;,]", typed)]}
+        return not chosen & {choice.casefold() for choice in self.eligible}
 
     def is_right(self, answer: str) -> bool:
         """Whether this allowed answer passes the comprehension check."""

@@ -103,7 +103,7 @@ def of_screens(
 
 def of_keys(settings: Settings, display: Display, follow: Callable[[str], None] | None) -> CheckResult:
     """The check that each response key arrives under its name. It asks for three presses, or more if arms differ."""
-    for arm in {repr(each.keys): each for each in map(settings.of_arm, settings.arms or [""])}.values():
+    for arm in {repr(arm.keys): arm for arm in settings.by_arm.values()}.values():
         if (result := _of_one_arms_keys(arm, display, follow)).level != "ok":
             break
     return result
@@ -142,7 +142,7 @@ def _of_screen_saver(facts: dict[str, Any], settings: Settings | None) -> CheckR
         return CheckResult(subject, "ok", f"held off ({means})")
     starts, idle = facts["saver_seconds"], _USUAL_STUDY_SECONDS
     if settings:
-        idle = max(settings.of_arm(arm).idle_seconds for arm in settings.arms or [""])
+        idle = max(arm.idle_seconds for arm in settings.by_arm.values())
     cure = "This program cannot hold it off. Turn it off in Windows' screen saver settings."
     if starts is None:
         return CheckResult(subject, "warning", f"Windows did not say when its screen saver starts. {cure}")

@@ -11,15 +11,14 @@ from typing import Any
 from experiment.display.base import Display
 from experiment.display.scene import Scene
 from experiment.log import copier
-from experiment.log.columns import DATA_USE, SCREEN
+from experiment.log.columns import SCREEN
 from experiment.log.copier import LogCopy
-from experiment.log.data_use import UNCONFIRMED
 from experiment.log.storage import Durable
 from experiment.paradigms.base import Paradigm
-from experiment.paradigms.payment import Due
 from experiment.paradigms.settings import Quota
-from experiment.roster import heartbeat, ids, local_refusals
+from experiment.roster import heartbeat, ids, on_this_machine
 from experiment.roster.allocation import Allocator, Claim, new_session_id
+from experiment.roster.record import Record
 from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Roster
 from experiment.roster.withdrawal import Withdrawal
@@ -50,6 +49,7 @@ class SessionResult:
     """How a person's session ended, and where its log is."""
 
     outcome: Outcome
+    record: Record
     debriefed: bool
     log: Path | None
     """Where the complete log is; None if no folder could be written, and `storage` alone holds it."""
@@ -62,10 +62,8 @@ class SessionResult:
     """What asks this person to wait for the assistant."""
     lapses: Mapping[str, float] = field(default_factory=dict)
     """The seconds of each kind of lapse on the study screen."""
-    due: Due | None = None
     is_undone: bool = False
     """Whether it was a false start, of which nothing is left: the id and the slot are free again."""
-    has_unconfirmed_no: bool = False
 
 
 @dataclass(frozen=True)
@@ -128,9 +126,10 @@ class HumanSession:
             until_started.pop_all()
             outcome = session.run()
             debriefed = session.debrief(outcome)
-            withdraws = session.refused and not self.rehearsal
+            record = session.record
+            withdraws = record.state == "withdrawn" and not self.rehearsal
             if withdraws:
-                local_refusals.remember(assignment.session)
+                on_this_machine.remember_withdrawal(assignment.session)
             if debriefed and self.medium == SCREEN:
                 display.show(session.goodbye)  # What follows waits for the study folder.
             storage.settle()
@@ -138,6 +137,7 @@ class HumanSession:
         withdrawal = self._withdraw(assignment.session, storage) if withdraws else ""
         return SessionResult(
             outcome,
+            record,
             debriefed,
             storage.path,
             storage,
@@ -145,9 +145,7 @@ class HumanSession:
             withdrawal,
             session.goodbye,
             session.stage.lapse_seconds(STUDY),
-            None if self.rehearsal or is_undone else session.due,
             is_undone,
-            session.stage.log.record.get(DATA_USE) == UNCONFIRMED,
         )
 
     def _undo(self, storage: Durable, claim: Claim | None) -> bool:

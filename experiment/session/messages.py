@@ -6,6 +6,7 @@ from typing import NamedTuple
 from experiment.display.lapses import HIDDEN, SUSPENDED, UNFOCUSED, UNHEARD, WINDOWED
 from experiment.log.columns import NEVER_BEGAN, SCREENED_OUT
 from experiment.paradigms.payment import Due
+from experiment.roster.record import RULES, UNANSWERED, UNCLEAR, Record
 from experiment.session.human import SessionResult
 from experiment.study.folder import Study
 from plumbing.errors import UserError
@@ -36,25 +37,32 @@ def what_to_pay(due: Due) -> str:
     return f"To pay: {due}" + (f" (base {due.base}, bonus {due.bonus})." if due.bonus else ".")
 
 
+def left_out(record: Record) -> str:
+    """Why a session does not count, and what can be done about it."""
+    cures = {
+        UNCLEAR: " If they want their data erased, withdraw them.",
+        UNANSWERED: f" If they agree now, record that with `rademacher correct STUDY {record.session} "
+        '--field data_use=yes --reason "Asked afterwards."`.',
+    }
+    said = (
+        f"{record.participant} {RULES[record.reason]}, so the session is left out and its slot is open again."
+    )
+    return said + cures.get(record.reason, "")
+
+
 def after_session(study: Study, result: SessionResult, rehearsal: bool) -> Iterator[Message]:
     """How the session ended, where its answers are, and what is left to do."""
-    outcome, storage = result.outcome, result.storage
+    outcome, record, storage = result.outcome, result.record, result.storage
     if result.is_undone:
         yield Message(
             "The session was stopped before it began. Nothing was recorded, and the id and the slot are free."
         )
         return
-    if result.due:
-        yield Message(what_to_pay(result.due))
+    if record.due and not rehearsal:
+        yield Message(what_to_pay(record.due))
     if result.withdrawal:
         yield Message(result.withdrawal, True)
         return
-    if result.has_unconfirmed_no:
-        yield Message(
-            "The participant said that their data may not be used, but did not confirm erasing it. It is kept out of "
-            "every analysis. Withdraw them if they want it erased; otherwise exclude the session, to reopen its slot.",
-            True,
-        )
     if outcome.status == "finished":
         yield Message(
             "The rehearsal is finished; it will not be analyzed." if rehearsal else "The session is finished."
@@ -66,12 +74,10 @@ def after_session(study: Study, result: SessionResult, rehearsal: bool) -> Itera
     elif rehearsal:
         yield Message(f"The rehearsal stopped because {outcome.reason}.", True)
     else:
-        then = (
-            "The task was complete, so it counts."
-            if outcome.complete
-            else "Its slot is open again, for another person."
-        )
+        then = "The task was complete." if outcome.complete else "Its slot is open again, for another person."
         yield Message(f"The session stopped because {outcome.reason}. {then}", True)
+    if not rehearsal and (record.state == "left out" or record.reason == UNCLEAR):
+        yield Message(left_out(record), True)
     if result.lapses:
         what = ", and ".join(
             f"{_LAPSES[kind]} for {seconds:.1f} s" for kind, seconds in result.lapses.items()

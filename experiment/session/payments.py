@@ -1,14 +1,17 @@
-"""The list of what everyone is owed, for a cashier or for Prolific's bulk bonuses."""
+"""The table of what everyone is owed, for a cashier, and the lists of bonuses for Prolific."""
 
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from experiment.log.columns import DECLINED
-from experiment.roster.roster import Attempt, Roster
+from filelock import FileLock
+
+from experiment.roster.bulk_lists import BulkList, Line, read_lists
+from experiment.roster.record import Record
+from experiment.roster.roster import Roster, RosterState
 from experiment.session import rescue
 from experiment.session.messages import Message
 from experiment.study.folder import Study
@@ -19,87 +22,181 @@ from plumbing.tables import as_text
 
 TABLE, PROLIFIC = FORMATS = ("table", "prolific")
 
-_WITHDRAWN = "(withdrawn)"
+_OF_PROLIFIC = {"GBP": "GBP", "£": "GBP", "USD": "USD", "$": "USD", "US$": "USD"}
+"""The currencies in which Prolific pays, by the ways to write them."""
+_HEADINGS = ("participant", "date", "base", "bonus", "total", "credit", "currency", "session")
 
 
-def write_payments(study: Study, out: Path, form: str = TABLE) -> list[Message]:
-    """Write the list, and return what there is to say of it."""
+def write_payments(study: Study, out: Path, form: str = TABLE, again: int | None = None) -> list[Message]:
+    """Write the table or the next bulk list or, with `again`, an earlier list; return what there is to say of it."""
     if form not in FORMATS:
         raise UserError(f"There is no format {form!r}. {suggest(form, FORMATS)}")
+    if again is not None:
+        return _write_again(study, out, again)
     rescue.move_into_study(study)
-    attempts = Roster(study).attempts()
-    owed = sorted(
-        (each for each in attempts if each.due and each.state != "running"), key=lambda each: each.started
-    )
-    if not owed:
-        raise UserError(
-            "Nobody is owed anything. A session is paid at the rates under [payment] that it ran with, and pilots "
-            "and rehearsals are not paid."
+    with FileLock(study.allocation / ".payments.lock"):
+        state = Roster(study).read()
+        paid = sorted((record for record in state.attempts if record.due), key=lambda record: record.started)
+        if not paid:
+            raise UserError(
+                "Nobody is owed anything. A session is paid at the rates under [payment] that it ran with, and "
+                "pilots and rehearsals are not paid."
+            )
+        said = (
+            _write_table(study, state, paid, out) if form == TABLE else _write_list(study, state, paid, out)
         )
-    text = io.StringIO()
-    csv.writer(text).writerows(_table(owed) if form == TABLE else _bonuses(owed))
-    # With the byte order mark, Excel reads accents rightly. Prolific's box takes plain lines.
-    ownership.write_files(
-        out.parent, {out.name: text.getvalue().encode("utf-8-sig" if form == TABLE else "utf-8")}
-    )
-    return [Message(f"Written: {out}"), *_remarks(owed, attempts, form)]
+    return [*said, *_on_the_others(state.attempts)]
 
 
-def _table(owed: list[Attempt]) -> Iterator[list[object]]:
-    yield ["participant", "date", "base", "bonus", "total", "credit", "currency", "session"]
-    for each in owed:
-        assert each.due
-        who = _WITHDRAWN if each.state == "withdrawn" else as_text(each.participant)
-        due = each.due
-        yield [
-            who,
-            each.started[:10],
-            due.base,
-            due.bonus,
-            due.total,
-            due.credit,
-            as_text(due.currency),
-            each.session,
-        ]
-
-
-def _bonuses(owed: list[Attempt]) -> Iterator[list[object]]:
-    """Lines of id and amount without a header. Prolific pays the base itself."""
-    if len({each.due.currency for each in owed if each.due and each.due.bonus}) > 1:
-        raise UserError(
-            "The bonuses are in several currencies, which Prolific's list cannot tell. Use --format table."
+def _write_table(study: Study, state: RosterState, paid: Sequence[Record], out: Path) -> list[Message]:
+    """Everyone who is owed something, and beneath them those who are not."""
+    rows: list[Sequence[object]] = [(*_HEADINGS, "state", "answers", "listed")]
+    totals: dict[str, Decimal] = defaultdict(Decimal)
+    for record in sorted(paid, key=_is_owed_nothing):
+        assert record.due
+        base, bonus, credit, currency = record.due
+        is_in_the_lab = record.files and not record.in_a_browser
+        is_nameless = record.state == "withdrawn" and (is_in_the_lab or not record.participant)
+        who = "(withdrawn)" if is_nameless else as_text(record.participant)
+        answers = "" if record.state == "withdrawn" else record.answers
+        money = (base, bonus, record.due.total, credit, as_text(currency))
+        rows.append(
+            (who, record.started[:10], *money, record.session, record.state, answers, record.listed or "")
         )
-    for each in owed:
-        if each.due and each.due.bonus and each.state != "withdrawn":
-            yield [as_text(each.participant), each.due.bonus]
-
-
-def _remarks(owed: list[Attempt], attempts: list[Attempt], form: str) -> Iterator[Message]:
-    sums: dict[str, Decimal] = defaultdict(Decimal)
-    listed_here = [
-        each
-        for each in owed
-        if each.due and (form == TABLE or (each.due.bonus and each.state != "withdrawn"))
+        totals[currency] += record.due.total
+    # With the byte order mark, Excel reads accents rightly.
+    ownership.write_files(out.parent, {out.name: _csv(rows).encode("utf-8-sig")})
+    _forget_ids(study, state, [record for record in paid if not _suits_prolific(record)])
+    owed = sum(not _is_owed_nothing(record) for record in paid)
+    money_in_all = listed(spaced(str(total), currency) for currency, total in totals.items() if total)
+    return [
+        Message(f"Written: {out}"),
+        Message(
+            f"It has {count(owed, 'payment')}" + (f", of {money_in_all} in all." if money_in_all else ".")
+        ),
     ]
-    for each in listed_here:
-        assert each.due
-        sums[each.due.currency] += each.due.total if form == TABLE else each.due.bonus
-    money = listed(spaced(str(total), currency) for currency, total in sums.items() if total)
-    yield Message(
-        f"It has {count(len(listed_here), 'payment')}" + (f", of {money} in all." if money else ".")
-    )
-    if withdrawn := sum(each.state == "withdrawn" for each in owed):
-        where = "listed without their id" if form == TABLE else "not in this list"
-        yield Message(
-            f"Those who withdrew ({withdrawn}) are {where}. Their amount was shown when they did.", True
+
+
+def _write_list(study: Study, state: RosterState, paid: Sequence[Record], out: Path) -> list[Message]:
+    """The amounts that no earlier list has. The study's copy is saved first, so that a kill cannot repeat them."""
+    number = len(read_lists(state.folders, strict=True)) + 1
+    new = [record for record in _of_the_panel(paid) if not record.listed and record.participant]
+    amounts = {
+        record: amount
+        for record in new
+        if record.due and (amount := record.due.beyond_the_panels(record.outcome))
+    }
+    if not amounts:
+        _write_lines(out, [])
+        earlier = f" `--again {number - 1}` writes the last one once more." if number > 1 else ""
+        return [Message(f"There is no amount that an earlier list lacks, so {out} is empty.{earlier}")]
+    written = {record.due.currency.strip().upper() for record in amounts if record.due}
+    currencies = {_OF_PROLIFIC.get(currency, "") for currency in written}
+    if len(currencies) > 1 or "" in currencies:
+        raise UserError(
+            f"The amounts are in {listed(sorted(written))}. Prolific takes a list as all in GBP or all in USD, "
+            "so it would pay other sums than these. Use --format table, and convert them."
         )
-    unknown = [
-        each.participant or each.session
-        for each in attempts
-        if each.state == "running" or (not each.due and each.state not in (DECLINED, "withdrawn", "printed"))
+    lines = [Line(record.session, record.participant, str(amount)) for record, amount in amounts.items()]
+    bulk_list = BulkList.new(study.path, number, currencies.pop(), lines)
+    bulk_list.save()
+    try:
+        _write_lines(out, lines)
+    except (UserError, OSError):
+        bulk_list.path.unlink()
+        raise
+    _forget_ids(study, state, amounts)
+    said = [
+        Message(f"Written: {out}"),
+        Message(
+            f"{_summary(number, bulk_list)} No later list will have these; `--again {number}` writes it once more."
+        ),
     ]
-    if unknown:
+    for record in (record for record in amounts if record.state == "withdrawn"):
+        command = f"rademacher withdraw STUDY {record.session}"
+        said.append(
+            Message(f"One is for someone who withdrew. Once it is paid, erase their id: `{command}`.")
+        )
+    return said
+
+
+def _write_again(study: Study, out: Path, number: int) -> list[Message]:
+    lists = read_lists([study.path], strict=True)
+    if not 1 <= number <= len(lists):
+        raise UserError(
+            f"There is no list {number}. This study has {count(len(lists), 'list')} for Prolific."
+        )
+    bulk_list = lists[number - 1]
+    _write_lines(out, [line for line in bulk_list.lines if line.participant])
+    said = [
+        Message(f"Written: {out}"),
+        Message(f"{_summary(number, bulk_list)} Prolific pays a list each time that it is sent.", True),
+    ]
+    if erased := sum(not line.participant for line in bulk_list.lines):
+        said.append(
+            Message(f"The file lacks {erased} of them, whose ids were erased by a withdrawal since.", True)
+        )
+    return said
+
+
+def _of_the_panel(paid: Sequence[Record]) -> list[Record]:
+    """Prolific's sessions: one id from the lab or from another panel would fail the whole list."""
+    sent = [record for record in paid if record.panel]
+    if not sent:
+        raise UserError("No session came from a panel, as [online] id_parameter tells. Use --format table.")
+    return [record for record in sent if "prolific" in record.panel.casefold()] or sent
+
+
+def _suits_prolific(record: Record) -> bool:
+    return bool(record.panel and record.due and record.due.currency.strip().upper() in _OF_PROLIFIC)
+
+
+def _is_owed_nothing(record: Record) -> bool:
+    return not (record.due and (record.due.total or record.due.credit))
+
+
+def _forget_ids(study: Study, state: RosterState, now_listed: Iterable[Record]) -> None:
+    """Take out of their marks the ids that were kept only to pay those who withdrew."""
+    for record in now_listed:
+        if (mark := state.evidence.marks.withdrawn.get(record.session)) and mark.participant:
+            mark._replace(participant="").save(study.path, record.session)
+
+
+def _on_the_others(attempts: Sequence[Record]) -> Iterator[Message]:
+    unfinished = [
+        record for record in attempts if record.due and _is_owed_nothing(record) and record.in_a_browser
+    ]
+    if how_far := [f"{record.participant} ({count(record.answers, 'answer')})" for record in unfinished]:
+        yield Message(f"Owed nothing, as they did not finish: {some_of(how_far)}.")
+    waiting = [record for record in attempts if record.state in ("running", "missing") and not record.due]
+    if names := [record.participant or record.session for record in waiting]:
+        yield Message(f"Not listed, as they are still running or lack their log: {some_of(names)}.", True)
+    if names := [
+        record.participant
+        for record in attempts
+        if record.began and record.files and not record.due and record not in waiting
+    ]:
         yield Message(
-            f"Not listed, as they are still running, ran without [payment], or lack their log: {some_of(unknown)}.",
+            f"Not listed, as they ran without [payment], lack their .json or came twice: {some_of(names)}.",
             True,
         )
+
+
+def _summary(number: int, bulk_list: BulkList) -> str:
+    total = sum(Decimal(line.amount) for line in bulk_list.lines)
+    return (
+        f"List {number}, of {bulk_list.time[:10]}, has {count(len(bulk_list.lines), 'payment')}, of {total} "
+        f"{bulk_list.currency} in all."
+    )
+
+
+def _write_lines(out: Path, lines: Iterable[Line]) -> None:
+    ownership.write_files(
+        out.parent, {out.name: _csv((line.participant, line.amount) for line in lines).encode()}
+    )
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()

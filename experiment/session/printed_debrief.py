@@ -6,7 +6,7 @@ from pathlib import Path
 
 from experiment.paradigms.settings import Quota
 from experiment.routines.wording import fill
-from experiment.study.folder import SETTINGS_FILE, Study
+from experiment.study.folder import Study
 from plumbing import ownership
 
 _PAGE = """<!doctype html>
@@ -24,8 +24,7 @@ _SEVERAL = (
 def debriefs(study: Study) -> dict[str, list[str]]:
     """Each different debrief, with the names of the quotas that get it."""
     found: dict[str, list[str]] = {}
-    for arm in study.settings.arms or [""]:
-        settings = study.settings.of_arm(arm)
+    for arm, settings in study.settings.by_arm.items():
         for condition in settings.conditions:
             text = fill(settings.debrief_for(condition), settings.placeholders())
             found.setdefault(text, []).append(str(Quota(condition, arm)))
@@ -54,14 +53,6 @@ def debrief_page(study: Study) -> bytes:
 def write_debrief(study: Study) -> Path:
     """Bring debrief.html up to date with study.toml, unless the lab has edited it; return its path."""
     path = study.path / "debrief.html"
-    # Release 1.0.0 kept no record. Its page is out of date only if study.toml was saved after it.
-    is_of_release_1 = (
-        path.is_file()
-        and path.read_bytes().startswith(_PAGE.partition("<style>")[0].encode())
-        and path.stat().st_mtime <= (study.path / SETTINGS_FILE).stat().st_mtime
-    )
     with suppress(ownership.ForeignFiles):
-        ownership.write_files(
-            study.path, {path.name: debrief_page(study)}, adopted=([path.name] if is_of_release_1 else [])
-        )
+        ownership.write_files(study.path, {path.name: debrief_page(study)})
     return path

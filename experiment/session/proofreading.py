@@ -29,7 +29,8 @@ def font_faults(study: Study, paradigm: Paradigm[Any, Any]) -> list[str]:
         shown = [
             _ALWAYS_SHOWN,
             *settings.placeholders().values(),
-            *(text for section in (settings.texts, settings.consent) for _, text in section),
+            *(text for _, text in settings.texts),
+            *(settings.consent.notice, settings.consent.text, settings.consent.after_debrief),
             *map(settings.debrief_for, settings.conditions),
             *(
                 text

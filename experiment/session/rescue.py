@@ -7,7 +7,7 @@ from pathlib import Path
 from experiment.log import files
 from experiment.log.copier import DESTINATION, LogCopy
 from experiment.log.reader import Log, read_logs
-from experiment.roster import local_refusals
+from experiment.roster import on_this_machine
 from experiment.roster.marks import Marks
 from experiment.roster.rescue_folders import has_all_of, waiting_logs
 from experiment.roster.roster import Roster
@@ -29,7 +29,7 @@ def move_into_study(study: Study) -> list[Path]:
         if not study.allocation.is_dir() or not (logs := waiting_logs(study, attempts)):
             return []
         states = {attempt.session: attempt.state for attempt in attempts()}
-        refused = local_refusals.known_here()
+        refused = on_this_machine.withdrawn_here()
         for log in logs:
             # Without a claim here, it belongs to another copy of this study.
             if log.session not in states and log.rows[0]["source"] == "human":

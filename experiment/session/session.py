@@ -17,22 +17,23 @@ from experiment.display.scene import Scene, Text
 from experiment.log.columns import (
     ARM,
     BROWSER,
-    DATA_USE,
     DECLINED,
     NEVER_BEGAN,
     RIGHT_ANSWERS,
     SCREEN,
     SCREENED_OUT,
+    USED_AIDS,
     Source,
     Value,
 )
 from experiment.log.storage import Storage
 from experiment.log.writer import SessionLog
 from experiment.paradigms.base import Paradigm
-from experiment.paradigms.online import USED_AIDS, for_a_browser
-from experiment.paradigms.payment import Due, Payment, score_of
+from experiment.paradigms.online import for_a_browser
+from experiment.paradigms.payment import score_of
+from experiment.roster.record import Record, record_of_log
 from experiment.routines.asking import ask_field, what_to_type
-from experiment.routines.pages import consent, long_text, page, refuses_data_use, yes_or_no
+from experiment.routines.pages import ask_about_data, consent, long_text, page, yes_or_no
 from experiment.routines.participant import SimulatedParticipant
 from experiment.routines.stage import Stage
 from experiment.study import machine
@@ -75,7 +76,7 @@ class Outcome:
     """Whether it was stopped before the consent or, without one, before the first instructions."""
 
 
-_PANELS_SECRETS = {"online": {"finished_url", "declined_url", "screened_out_url"}}
+_PANELS_SECRETS = {"online": {"finished_url", "declined_url", "screened_out_url", "stopped_url"}}
 """They hold the codes that grant credit, and so stay out of logs."""
 
 
@@ -114,8 +115,6 @@ class Session:
         settings = self._settings = paradigm.settings
         self._paradigm, self._assignment, self._storage = paradigm, assignment, _HeldOpen(storage)
         self._has_begun = self._stays_open = False
-        self.refused = False
-        """Whether, after the debrief, the participant said that their data may not be used."""
         display.use(study.typesetter_of(settings), settings.keyboard == "precise")
         plan_rng, learner_rng = np.random.default_rng(assignment.seed).spawn(2)
         self._plan = paradigm.draw(assignment.condition, plan_rng, assignment.turn)
@@ -201,10 +200,9 @@ class Session:
         return self.stage.say(self._settings.debrief_for(self._assignment.condition))
 
     @property
-    def due(self) -> Due | None:
-        """What the participant is owed, once the log has ended."""
-        payment: Payment = self._settings.payment
-        return payment.due(self.stage.log.record["status"], score_of(self.stage.log.rows())[0])
+    def record(self) -> Record:
+        """The session as every command will see it, once the log has ended."""
+        return record_of_log(self.stage.log.table, self.stage.log.record)
 
     @property
     def goodbye(self) -> Scene:
@@ -231,14 +229,7 @@ class Session:
                 long_text(stage, "debrief", text, texts.go_on if asks else texts.finish)
                 is_read = True
             if asks:
-                self.refused = refuses_data_use(stage, self._settings.consent.after_debrief)
-                stage.log.note(**{DATA_USE: "no" if self.refused else "yes"})
-                page(
-                    stage,
-                    "thanks",
-                    stage.say(texts.data_erased if self.refused else texts.data_kept),
-                    texts.finish,
-                )
+                ask_about_data(stage, self._settings.consent.after_debrief)
         if self._stays_open:
             self._storage.storage.close()
         return is_read
@@ -251,10 +242,8 @@ class Session:
         )
 
     def _with_earnings(self, template: str) -> str:
-        log = self.stage.log
-        return self.stage.say(
-            template, **self._settings.payment.earnings(log.record["status"], *score_of(log.rows()))
-        )
+        earnings = self._settings.payment.earnings(self.record.due, *score_of(self.stage.log.rows()))
+        return self.stage.say(template, **earnings)
 
     def _screens(self) -> str:
         settings, stage = self._settings, self.stage

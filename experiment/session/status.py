@@ -7,17 +7,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from experiment.roster.allocation import Allocator
+from experiment.roster.record import RULES, STATES
 from experiment.roster.rescue_folders import rescued_logs
 from experiment.roster.roster import Roster, RosterState, roster_warnings, slots_taken
 from experiment.session import rescue
 from experiment.session.messages import Message
 from experiment.study import versions
 from experiment.study.folder import Study
+from plumbing.english import some_of
 
 _IN_TABLES = "in tables"
 _USUAL_STATES = ("done", "running", "stopped")
-_RARE_STATES = ("printed", "missing", "partial", "declined", "screened out", "excluded", _IN_TABLES)
-"""These are counted only if somebody is in them."""
+"""The other states are counted only if somebody is in them."""
 
 
 class ListedSession(NamedTuple):
@@ -66,9 +67,11 @@ def _counts(study: Study, state: RosterState) -> dict[str, dict[str, int]]:
     people = Counter(
         (each.slot.condition, str(each.state)) for each in state.attempts if each.state != "withdrawn"
     )
-    people.update((each.slot.condition, _IN_TABLES) for each in state.in_tables if each.state == "done")
+    people.update(
+        (each.slot.condition, _IN_TABLES) for each in state.everyone if each.counts and not each.slot.number
+    )
     present = {name for _, name in people}
-    states = [*_USUAL_STATES, *(name for name in _RARE_STATES if name in present)]
+    states = [name for name in (*STATES, _IN_TABLES) if name in (*_USUAL_STATES, *present)]
     conditions = [name for name in design if design[name]] + [condition for condition, _ in people]
     counts = {
         condition: {
@@ -83,11 +86,18 @@ def _counts(study: Study, state: RosterState) -> dict[str, dict[str, int]]:
 
 
 def _remarks(study: Study, state: RosterState, with_schedule: bool) -> Iterator[Message]:
-    not_erased = {each.session for each in state.everyone if each.state == "withdrawn" and each.files}
-    if erased := state.marks.withdrawn.keys() - not_erased:
-        yield Message(f"Withdrawn and erased: {len(erased)}")
-    if not_erased := not_erased & state.marks.withdrawn.keys():
-        yield Message(f"Withdrawn, but not yet erased: {len(not_erased)}", True)
+    withdrawn = [record for record in state.everyone if record.state == "withdrawn"]
+    if erased := sum(not record.files for record in withdrawn):
+        yield Message(f"Withdrawn and erased: {erased}")
+    if len(withdrawn) > erased:
+        yield Message(f"Withdrawn, but not yet erased: {len(withdrawn) - erased}", True)
+    for rule in RULES:
+        if who := [
+            record.participant
+            for record in state.everyone
+            if (record.state, record.reason) == ("left out", rule)
+        ]:
+            yield Message(f"Left out, as they {RULES[rule]}: {some_of(who)}.")
     if study.settings.stations > 1 or with_schedule:
         for station in range(1, study.settings.stations + 1):
             slots = Allocator(Roster(study), station).open_slots(state.attempts)

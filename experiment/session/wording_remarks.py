@@ -14,7 +14,7 @@ _NAMED_BY_A_WORD = ("space", "return", "left", "right", "up", "down", "comma", "
 
 def wording_remarks(settings: Settings) -> Iterator[str]:
     """A sentence on each kind of slip, in the study or in any of its arms."""
-    arms = [settings.of_arm(arm) for arm in settings.arms or [""]]
+    arms = list(settings.by_arm.values())
     translated = list(filter(is_translated, arms))
     if left := list(dict.fromkeys(name for arm in translated for name in _left_in_english(arm))):
         yield (

@@ -1,24 +1,36 @@
 """Which files under a folder may hold answers. The roster and the analysis both search with this."""
 
+import mimetypes
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from experiment.study.config import read_settings
-from experiment.study.results import result_files
 from plumbing import ownership
 from plumbing.errors import UserError
+from plumbing.other_formats import refusal_by_name
+from plumbing.tables import TABLE_SUFFIXES
 
 MAX_FILES = 500_000
 EXPORT_MARK = "dataset_description.json"
 
 _OF_A_STUDY = {"allocation", "stimuli", "results", "study.toml", "sheets.toml", "debrief.html"}
+_TYPES = mimetypes.MimeTypes()
+"""Python's own table, which is the same on every machine."""
 _OF_THE_SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__"}
 
 
 def is_clutter(name: str) -> bool:
     """Whether a system or an office program left this file: ._*, .DS_Store, Thumbs.db, ~$* and the like."""
     return name.startswith((".", "~$")) or name.lower() in _OF_THE_SYSTEM
+
+
+def may_be_a_table(name: str) -> bool:
+    """Whether a file of this name is opened. Runners give their text tables endings of their own, such as .iqdat."""
+    if name.lower().endswith(TABLE_SUFFIXES):
+        return True
+    is_another_format = _TYPES.guess_type(name)[0] or refusal_by_name(Path(name))
+    return not (is_another_format or name.lower().endswith((".log", ".7z")))
 
 
 def is_study(folder: Path) -> bool:
@@ -79,8 +91,7 @@ class Contents:
                 self.studies.append(folder)
                 entries = [entry for entry in entries if entry.name.lower() not in _OF_A_STUDY]
                 passed_over |= {os.path.join(real, name) for name in _materials(folder)}
-            written = (*result_files(folder), *ownership.unchanged(folder))
-            passed_over |= {os.path.join(real, *name.split("/")) for name in written}
+            passed_over |= {os.path.join(real, *name.split("/")) for name in ownership.unchanged(folder)}
             inner, prefix = [], os.path.join(real, "")
             for entry in entries:
                 if (path := prefix + entry.name) in passed_over:

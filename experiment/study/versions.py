@@ -7,6 +7,7 @@ from typing import Any
 
 from experiment.log import files
 from experiment.paradigms.base import Paradigm
+from experiment.paradigms.online import ABOUT_THE_TASK
 from experiment.study import config
 from experiment.study.folder import Study, digest
 from plumbing import atomic
@@ -37,7 +38,7 @@ def notice(study: Study, paradigm: Paradigm[Any, Any]) -> str:
         return ""
     last = versions[-1]
     other_items = any(last["stimuli"].get(name, items) != items for name, items in now["stimuli"].items())
-    if last["protocol"] != now["protocol"] or other_items:
+    if last["protocol"] != now["protocol"] or other_items or _reads_otherwise_online(changed):
         consequence = (
             "This affects results, so earlier and later sessions will be analyzed apart, unless [analysis] "
             "pool_protocols gives a reason to pool them."
@@ -45,6 +46,10 @@ def notice(study: Study, paradigm: Paradigm[Any, Any]) -> str:
     else:
         consequence = "Earlier and later sessions can still be pooled."
     return f"The study has changed since the last participant: {some_of(changed)}. {consequence}"
+
+
+def _reads_otherwise_online(changed: list[str]) -> bool:
+    return any(change.split()[0] == f"online.texts.{name}" for change in changed for name in ABOUT_THE_TASK)
 
 
 def record(study: Study, paradigm: Paradigm[Any, Any]) -> None:

@@ -64,7 +64,8 @@ def command(
     join: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="A table with a row for each participant. Its columns become fields."
+            metavar="FILE",
+            help="A table with a row for each participant. The columns that you name become fields.",
         ),
     ] = None,
     covariate: Annotated[
@@ -91,6 +92,20 @@ def command(
         str | None,
         typer.Option(
             metavar="REASON", help="Pool the sessions from before and after a change, for this reason."
+        ),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Also carry this column of a joined file or a table into the results; repeatable, with * and ?.",
+        ),
+    ] = None,
+    missing: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VALUE",
+            help="A code for a missing value in the fields, such as 999; repeatable, or none.",
         ),
     ] = None,
 ) -> None:
@@ -120,6 +135,8 @@ def command(
                 pool_protocols=pool_protocols,
                 describe=list_or_none(describe),
                 covariates=list_or_none(covariate),
+                keep=list_or_none(keep),
+                missing=list_or_none(missing),
                 paradigm=paradigm,
                 progress=progress,
                 **vars(column_map(column, constant, code, where, ignore, rt_unit, encoding, headings)),

@@ -12,7 +12,7 @@ def command(
     study: StudyPath,
     who: Who,
     reason: Annotated[
-        str, typer.Option(metavar="TEXT", help="Why. It is shown in the report.", show_default=False)
+        str, typer.Option(metavar="TEXT", help="Why. It is kept in corrections.csv.", show_default=False)
     ],
     new_id: Annotated[
         str | None, typer.Option("--id", metavar="NEW", help="The id that the session should have.")

@@ -9,7 +9,7 @@ from rademacher.terminal import say
 def command(
     study: StudyPath,
     who: Who,
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is shown in the report.")] = "",
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept in sessions.csv.")] = "",
     undo: Annotated[bool, typer.Option("--undo", help="Take an exclusion back.")] = False,
 ) -> None:
     """Exclude a session and reopen its slot. Its log is not touched.

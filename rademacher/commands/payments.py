@@ -18,6 +18,9 @@ def command(
             "--format", metavar="table|prolific", help="For a cashier, or for Prolific's bulk bonuses."
         ),
     ] = "table",
+    again: Annotated[
+        int | None, typer.Option(metavar="N", help="Write the Nth list for Prolific once more, as it was.")
+    ] = None,
 ) -> None:
     """Write the list of what each participant is owed.
 
@@ -26,4 +29,4 @@ def command(
     from experiment.session.payments import write_payments
     from experiment.study.folder import Study
 
-    tell(*write_payments(Study.open(study), out, form))
+    tell(*write_payments(Study.open(study), out, form, again))

@@ -29,10 +29,12 @@ def command(
     """
     import segno
 
-    from experiment.online.serving import Server
+    from experiment.online.serving import Server, require_private_line
     from experiment.study import machine
     from experiment.study.folder import Study
 
+    if address:
+        require_private_line(address)
     opened = Study.open(study)
     number = 1 if rehearsal and station is None else machine.station(opened, station)
     with progress() as report:

@@ -63,8 +63,7 @@ def _write(domain: "Domain", out: Path) -> list[Path]:
     for page, sheet in enumerate(contact_sheets(domain, DEFAULT_FONT), start=1):
         sheet.save(png := io.BytesIO(), "PNG")
         files[f"{stem}.png" if page == 1 else f"{stem}.{page}.png"] = png.getvalue()
-    # Release 1.0.0 kept no record of its files, but the study's own folder for them held nothing else.
-    ownership.write_files(out, files, adopted=files if out.parts[-2:] == ("results", "stimuli") else ())
+    ownership.write_files(out, files)
     return [out / name for name in files]
 
 

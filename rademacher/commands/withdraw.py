@@ -23,9 +23,12 @@ def command(
     withdrawal = Withdrawal.of(Study.open(study), who)
     say("\n".join(["This erases, for good:", *(f"  {path}" for path in withdrawal.paths)]))
     if withdrawal.attempt.due and withdrawal.attempt.state != "withdrawn":
-        say(
-            f"{what_to_pay(withdrawal.attempt.due)} Afterwards, the list of payments has this without their id."
+        then = (
+            "Their id stays until a list has it."
+            if withdrawal.mark.participant
+            else "Afterwards, their id is gone."
         )
+        say(f"{what_to_pay(withdrawal.attempt.due)} {then}")
     if not yes and ask("To confirm, type yes", "--yes").lower() != "yes":
         raise UserError("Not confirmed, so nothing was erased.")
     withdrawal.carry_out()

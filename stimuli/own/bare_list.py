@@ -40,6 +40,14 @@ _OTHER_HEADINGS = {
 }
 
 
+class HeadingInDoubt(UserError):
+    """A list's first line may be a heading or an item."""
+
+    def __init__(self, message: str, heading: str) -> None:
+        super().__init__(message)
+        self.heading = heading
+
+
 def bare_list_column(
     path: Path, rows: dict[int, list[str]], is_usual_heading: Callable[[str], bool]
 ) -> int | None:
@@ -61,9 +69,10 @@ def bare_list_column(
     if heading is None and (first.casefold() in _OTHER_HEADINGS or _stands_out(first, rest)):
         heading = first
     if heading is not None:
-        raise UserError(
+        raise HeadingInDoubt(
             f"{lacks} in its first line, and {heading!r} may be a heading or an item. If it is an item, add the "
-            f'line "word" at the top. If it is a heading, set item_column = "{heading}".'
+            f'line "word" at the top. If it is a heading, set item_column = "{heading}".',
+            heading,
         )
     return column
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from plumbing.decoding import NOTE_OPENING
 from plumbing.english import some_of
 from plumbing.errors import UserError
 from plumbing.tables import is_number
@@ -25,6 +26,7 @@ def word_pool(path: Path, spec: DomainSpec) -> Pool:
     if spec.table:
         raise UserError("table goes with a folder of images. For words, source is the table: remove table.")
     table = read_item_table(path, spec.item_column, spec.sheet, spec.encoding)
+    _require_known_encoding(table)
     rating = _rating_column(table, spec)
     listed = _without_senses(table)
     rows = [row for row in listed if rating is None or not table.is_missing(row, rating)]
@@ -93,3 +95,16 @@ def _without_senses(table: ItemTable) -> list[int]:
     return [
         row for row, word in words.items() if not ((tag := _SENSE_TAG.fullmatch(word)) and tag[1] in present)
     ]
+
+
+def _require_known_encoding(table: ItemTable) -> None:
+    """Participants must not see words that rest on a guess. In a short list, a wrong one looks as good as the right."""
+    guess = next((note for note in table.notes if note.startswith(NOTE_OPENING)), "")
+    words = [word for row in table.rows.values() if not (word := row[table.item_column]).isascii()]
+    if guess and words:
+        name = guess.removeprefix(NOTE_OPENING).partition(",")[0]
+        raise UserError(
+            f"{table.path} is not UTF-8, so its encoding can only be guessed. As {name}, it has the words "
+            f'{some_of(words)}. If they are spelt rightly, set encoding = "{name}" for this domain. If not, name the '
+            "right one, such as windows-1250, windows-1254 or windows-1257, or save the file as CSV UTF-8."
+        )

@@ -10,7 +10,7 @@ from experiment.log.columns import COMMON
 from experiment.paradigms.zhu2009.columns import COLUMNS
 from plumbing.tables import as_text
 
-HEADER = [column.name for column in (*COMMON, *COLUMNS)]
+HEADER = [column.name for column in (*COMMON, *COLUMNS) if not column.optional]
 PLAIN = ["participant", "domain", "task", "n", "role", "label", "response"]
 OTHER = {"A": "B", "B": "A"}
 
@@ -57,7 +57,7 @@ def write_log(folder, participant, condition="shape/noise/5", given=None, *, sto
     status, rt = changes.pop("status", "finished"), changes.pop("rt", 0.8125)
     sums_right, lasted = changes.pop("sums_right", 10), changes.pop("lasted", 180.004)
 
-    start = {"sampling": "with_replacement", "test_trials": len(given), "study_seconds": 180, "item_px": 96}
+    start = {"sampling": "with_replacement", "test_trials": len(given), "study_seconds": 180.0, "item_px": 96}
     events = [{"phase": "start", **start}]
     events += [{"phase": "practice", "item": "A", "label": "A", "response": "B", "rt": 0.1}] * 4
     studied = [answer for answer in given if answer[1] == "train"]
@@ -70,7 +70,7 @@ def write_log(folder, participant, condition="shape/noise/5", given=None, *, sto
             "item": f"{20 + i} + 11",
             "label": 31 + i,
             "response": 31 + i + (i >= sums_right),
-            "rt": 3,
+            "rt": 3.0,
         }
         for i in range(10)
     ]
@@ -81,7 +81,7 @@ def write_log(folder, participant, condition="shape/noise/5", given=None, *, sto
             "role": role,
             "label": label,
             "response": response,
-            "rt": rt + i / 1e4,
+            "rt": round(rt + i / 1e4, 6),
         }
         for i, (item, role, label, response) in enumerate(given[:stop_after])
     ]
@@ -93,7 +93,15 @@ def write_log(folder, participant, condition="shape/noise/5", given=None, *, sto
     stem = "".join(c if c.isalnum() else "-" for c in participant) + "_" + identity["session"]
     cells = [[as_text(str(row.get(name, ""))) for name in HEADER] for row in rows]
     path = save(folder / f"{stem}.csv", [HEADER, *cells])
-    sidecar = identity | {"status": status or "running", "settings": {"sums": 10}} | changes
+    sidecar = (
+        identity
+        | {"status": status or "running", "settings": {"sums": 10}, "plan": [a[0] for a in given]}
+        | changes
+    )
+    for name, answer in sidecar.get("fields", {}).items():
+        question = {"number": True} if answer.isdecimal() else {} if "@" in answer else {"choices": [answer]}
+        sidecar["settings"] = {"fields": {}} | sidecar["settings"]
+        sidecar["settings"]["fields"].setdefault(name, question)
     if status:
         sidecar["csv_sha256"] = hashlib.sha256(path.read_bytes()).hexdigest()
     path.with_suffix(".json").write_text(json.dumps(sidecar), encoding="utf-8")

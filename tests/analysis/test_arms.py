@@ -12,7 +12,7 @@ from tests.analysis.made import PLAIN, answers, plain_rows, save, write_log
 from tests.lab import make_study, sit
 
 
-def test_a_tables_arms_are_compared_on_fit_and_overfitting_and_only_if_named(tmp_path):
+def test_a_tables_arms_are_compared_on_fit_and_overfitting_unless_the_column_is_ignored(tmp_path):
     wrong = {"paid": (0, 1, 1, 3), "plain": (2, 4, 3), "rushed": (5, 4, 4)}
     rows = [
         [*row, arm.upper() if i else arm]
@@ -22,8 +22,8 @@ def test_a_tables_arms_are_compared_on_fit_and_overfitting_and_only_if_named(tmp
         for row in plain_rows(f"{arm}{task}{i}", f"word/{task}/10", given)
     ]
     table = save(tmp_path / "answers.csv", [[*PLAIN, "arm"], *rows])
-    assert "arm_comparisons" not in analyze(table).tables
-    results = analyze(table, columns={"arm": "arm"})
+    assert "arm_comparisons" not in analyze(table, ignore=["arm"]).tables
+    results = analyze(table)
     tests = results.arm_comparisons
     for test in tests.itertuples():
         a, b = (np.array(wrong[arm]) / 10 for arm in (test.arm_a, test.arm_b))

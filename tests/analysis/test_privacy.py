@@ -8,6 +8,7 @@ import pytest
 
 from analysis.analyze import analyze
 from experiment.display.events import SUBMIT, Typed
+from experiment.roster.roster import Roster
 from experiment.study import machine
 from plumbing.errors import UserError
 from tests.analysis.made import PLAIN, answers, plain_rows, save
@@ -77,15 +78,15 @@ def test_the_manuscript_and_the_preregistration_describe_only_what_was_declared(
     )
     assert markers(out / "manuscript.docx", out / "figures", study.path / "preregistration.md") == set()
     assert "21.5" in text and "41.5" in text
-    assert not markers(out) & {"plantedip", "plantedaddress", "47.12"}
-    assert {"plantedid", "plantedgender", "plantedassistant", "plantedrule"} <= markers(out / "sessions.csv")
+    assert not markers(out) & {"plantedip", "plantedaddress", "plantedgender", "47.12"}
+    assert {"plantedid", "plantedassistant", "plantedrule"} <= markers(out / "sessions.csv")
 
 
 def test_describe_replaces_the_default(study, tmp_path):
     study = edit(study, "covariates = []", 'covariates = []\ndescribe = ["identity"]')
     text = methods(analyze(study.path, join=tmp_path / "survey.csv"), tmp_path / "out")
     assert markers(tmp_path / "out" / "manuscript.docx") == {"plantedgender"} and "21.5" not in text
-    with pytest.raises(UserError, match="no participant field 'agee', which --describe names"):
+    with pytest.raises(UserError, match="no participant field 'agee'"):
         analyze(study.path, describe=["agee"])
 
 
@@ -93,7 +94,8 @@ def test_describe_replaces_the_default(study, tmp_path):
     ("include", "shared"),
     [
         ((), set()),
-        (("fields",), {"plantedmood"}),
+        (("fields",), set()),
+        (("mood",), {"plantedmood"}),
         (("run_by",), {"plantedassistant"}),
         (("text",), {"plantedrule"}),
     ],
@@ -117,4 +119,52 @@ def test_a_runners_columns_are_shared_by_name_only_and_the_readme_is_true(tmp_pa
     denies = "Ids are pseudonyms, and there are no participant fields, free text, dates or machine names."
     assert (denies in (bids / "README").read_text(encoding="utf-8")) == (include == "fields")
     analyze(table).write(tmp_path / "out")
-    assert markers(tmp_path / "out") == {"planteddate"} and not markers(tmp_path / "out" / "manuscript.docx")
+    assert not markers(tmp_path / "out")
+
+
+def test_only_named_columns_of_a_joined_file_are_carried_in_any_language(study, tmp_path):
+    headings = ["IBAN", "SSN", "Tel", "Nom", "姓名", "bfi_1", "bfi_2"]
+    rows = ([f"PLANTEDid{number}", *(["PLANTEDsecret"] * 5), 1, 2] for number in range(4))
+    results = analyze(
+        study.path, join=save(tmp_path / "s.csv", [["participant", *headings], *rows]), keep=["bfi_?"]
+    )
+    results.write(out := tmp_path / "out")
+    assert "plantedsecret" not in markers(out) and list(results.sessions.field_bfi_2) == ["2"] * 4
+
+
+@pytest.mark.parametrize(
+    ("preset", "design", "changes"),
+    [
+        ("zhu2009", "word/length/5 + word/noise/5", ()),
+        ("active", "random", ("noise=[0.1]", "eggs=3")),
+        ("manifold", "moons/2", ()),
+    ],
+)
+def test_the_page_and_the_manuscript_hold_no_id_note_or_reason(tmp_path, preset, design, changes):
+    study = make_study(tmp_path / "s", {design: 4}, *changes, preset=preset)
+    for letter in "abc":
+        sit(study, f"PLANTED{letter}", {"interview": typing("PLANTEDwords")})
+    sit(study, "PLANTEDstopper", {"welcome": lambda display: 1 / 0})
+    for command in (
+        ("note", "PLANTEDa", "PLANTEDnote"),
+        ("exclude", "PLANTEDb", "--reason", "PLANTEDname had a panic attack"),
+        ("correct", "PLANTEDc", "--id", "PLANTEDd", "--reason", "PLANTEDreason"),
+    ):
+        assert rademacher(command[0], study.path, *command[1:]).status == 0
+    assert rademacher("analyze", study.path).status == 0
+    assert markers(study.results / "report.html", study.results / "manuscript.docx") == {"plantedwords"}
+    assert not any(
+        each.session in (study.results / "report.html").read_text("utf-8")
+        for each in Roster(study).attempts()
+    )
+
+
+def test_a_withdrawal_names_a_result_that_it_must_keep(study):
+    assert rademacher("analyze", study.path).status == 0
+    with (manuscript := study.results / "manuscript.docx").open("ab") as edited:
+        edited.write(b" ")
+    output = rademacher("withdraw", study.path, "PLANTEDid1", "--yes").output
+    assert (
+        str(manuscript) in output.partition("not complete")[2]
+        and not (study.results / "report.html").exists()
+    )

@@ -25,7 +25,7 @@ def test_a_session_is_started_from_the_page_which_only_its_own_key_brings_back(w
     workstation.turn("outcome", "Return")
     workstation.turn("assistant", "Escape")
     status, printed = workstation.finish()
-    assert (status, "The task was complete, so it counts." in printed) == (0, True), printed
+    assert (status, "The task was complete." in printed) == (0, True), printed
     saved = record(only_log(study.logs("human")))
     assert (saved["participant"], saved["fields"]) == ("K7", {"note": "left-handed"})
     assert saved["display"]["keyboard"] == "ptb"

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from pydantic import ValidationError
 
+from experiment.study.folder import Study
 from plumbing.errors import UserError
 from stimuli.spec import DomainSpec
 from stimuli.store.frozen import ensure
@@ -150,7 +151,6 @@ def case(study, name, **settings):
         ("words-two-sheets.xlsx", 12, "war", "Sheets read: pleasant, unpleasant. Passed over: notes."),
         ("words-case-twins.csv", 13, "march", "march, not March"),
         ("words.csv.gz", 12, "joy", "words.csv.gz"),
-        ("words-polish.csv", 10, "miłość", "Read as windows-1250, which gives miłość, radość"),
     ],
 )
 def test_a_labs_list_loads_and_says_how_it_was_read(tmp_path, name, words, word, note):
@@ -239,6 +239,18 @@ def test_a_list_without_long_words_is_told_why_it_has_no_length_task_and_the_cur
     assert rademacher(*init, *CURE).status == 0
 
 
-def test_init_takes_an_encoding(tmp_path):
-    words = ("--words", CASES / "words-polish.csv", "--encoding", "cp1252")
-    assert "mi³oœæ" in rademacher("init", tmp_path / "study", *words, *CURE).output
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("windows-1254", "ağaç aşk güneş savaş acı ölüm"),
+        ("windows-1250", "tűz öröm béke gyűlölet erő halál"),
+        ("windows-1257", "meilė džiaugsmas saulė karas liūdesys pyktis"),
+    ],
+)
+def test_words_that_rest_on_a_guessed_encoding_are_shown_and_it_must_be_named(tmp_path, encoding, words):
+    lines = (f"{word},{rating}" for rating, word in zip((1, 2, 3, 7, 8, 9), words.split(), strict=True))
+    (path := tmp_path / "words.csv").write_bytes("\n".join(["word,valence", *lines]).encode(encoding))
+    ran = rademacher("init", tmp_path / "study", "--words", path, *CURE)
+    assert ran.status == 1 and "it has the words" in ran.output and not (tmp_path / "study").exists()
+    assert rademacher("init", tmp_path / "study", "--words", path, "--encoding", encoding, *CURE).status == 0
+    assert set(ids(Study.open(tmp_path / "study").domains()["word"])) == set(words.split())

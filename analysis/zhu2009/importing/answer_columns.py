@@ -19,9 +19,9 @@ from plumbing.headers import NO_ROW, Header, find_header, heading, likeliest_hea
 from plumbing.tables import TABLE_SUFFIXES
 
 REQUIRED = ("participant", "domain", "task", "n", "role", "label", "response")
-OPTIONAL = (*GROUP, "session", "item", "rt", "phase")
-"""Any other column that has one value for each person is a participant field."""
-ONLY_IF_NAMED = ("arm", "block", CORRECT)
+OPTIONAL = (*GROUP, "session", "item", "rt", "phase", "arm")
+"""Any other column that has one value for each person can be a participant field."""
+ONLY_IF_NAMED = ("block", CORRECT)
 """Read only through --column. Otherwise they are columns like any other."""
 FILE_NAME = "{file}"
 """In a constant, stands for the file's name."""

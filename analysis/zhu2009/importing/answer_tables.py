@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from statistics import median
 from typing import NamedTuple
@@ -15,10 +16,12 @@ from analysis.zhu2009.importing import correctness
 from analysis.zhu2009.importing.answer_columns import REQUIRED, AnswerColumns, check_column_map, find_columns
 from analysis.zhu2009.importing.codes import CODED, decoded, unwrapped
 from analysis.zhu2009.importing.correctness import CORRECT
-from experiment.log.columns import Value
-from plumbing.english import count
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE, Value
+from experiment.roster.file_entries import TABLE, FileEntry
+from plumbing.english import count, printable
 from plumbing.errors import UserError
-from plumbing.tables import from_text, parse_number
+from plumbing.tables import from_text, is_number, parse_number
 
 __all__ = ["check_column_map", "read"]
 
@@ -54,8 +57,7 @@ def read(table: Table, problems: Problems) -> list[SessionData]:
         raise UserError("The table has a header and no answers.")
 
     every = [answer for answers in people.values() for answer in answers]
-    _warn_of_false_labels(table, columns, every)
-    _record_unread_arms(table, columns, every)
+    _require_true_labels(table, columns, every)
     blocks: list[list[Answer]] = []
     for participant, answers in people.items():
         try:
@@ -67,7 +69,17 @@ def read(table: Table, problems: Problems) -> list[SessionData]:
         for name, column in columns.others.items()
         if all(len(_field_values(answers, column)) <= 1 for answers in blocks)
     }
-    return [_session(table, answers, fields) for answers in blocks]
+    times = [_times(table, answers) for answers in blocks]
+    per_second = _per_second(table, [own for own, _ in times])
+    sessions = []
+    for answers, (own, warnings) in zip(blocks, times, strict=True):
+        seconds = [time / per_second if per_second and time is not None else None for time in own]
+        sessions.append(replace(_session(table, answers, fields, seconds), warnings=warnings))
+        if (column := columns.others.get(DATA_USE)) is not None:
+            sessions[-1].fields[DATA_USE] = data_use.decisive(
+                data_use.of_typed(own.row[column]) for own in answers
+            )
+    return sessions
 
 
 def _answers(table: Table, columns: AnswerColumns) -> Iterator[Answer]:
@@ -95,8 +107,8 @@ def _answers(table: Table, columns: AnswerColumns) -> Iterator[Answer]:
             yield Answer(number, cells, row)
 
 
-def _warn_of_false_labels(table: Table, columns: AnswerColumns, answers: list[Answer]) -> None:
-    """Warns if what was given as the labels cannot be them. The answers would then seem to be guesses."""
+def _require_true_labels(table: Table, columns: AnswerColumns, answers: list[Answer]) -> None:
+    """Raises UserError if what was given as the labels cannot be them. The answers would then seem to be guesses."""
     cure = "name it with --column correct=HEADING"
     right_or_wrong = [
         name
@@ -106,24 +118,15 @@ def _warn_of_false_labels(table: Table, columns: AnswerColumns, answers: list[An
     ]
     if "label" in columns.constants:
         if not right_or_wrong and CORRECT not in columns.ours:
-            table.effects.warn(
-                table.file,
-                f"--constant label gives every item one label. If a column says which answers were right, {cure}.",
+            raise UserError(
+                f"--constant label gives every item one label. If a column says which answers were right, {cure}."
             )
-        return
-    for name in right_or_wrong:
-        theirs = columns.header.as_written(table.rows)[columns.ours[name]]
-        table.effects.warn(
-            table.file,
-            f"The column {theirs!r} is read as the {name}, but seems to say which answers were right. If it does, "
-            f"the scores are wrong: {cure}. If it holds categories, rename it.",
+    elif right_or_wrong:
+        theirs = columns.header.as_written(table.rows)[columns.ours[right_or_wrong[0]]]
+        raise UserError(
+            f"The column {theirs!r} is given as the {right_or_wrong[0]}, but seems to say which answers were right. "
+            f"If it does, {cure}. If it holds categories, rename it."
         )
-
-
-def _record_unread_arms(table: Table, columns: AnswerColumns, answers: list[Answer]) -> None:
-    if "arm" in columns.others and "arm" not in columns.ours:
-        for arm in {answer.row[columns.others["arm"]].casefold() for answer in answers} - NOTHING:
-            table.effects.unread_arms.setdefault(arm, table.file)
 
 
 def _without_closing_line(rows: list[NumberedRow], columns: AnswerColumns) -> list[NumberedRow]:
@@ -230,7 +233,9 @@ def _distinct(cells: dict[str, None]) -> list[str]:
     return list({cell.casefold(): cell for cell in cells if cell}.values())
 
 
-def _session(table: Table, answers: list[Answer], fields: dict[str, int]) -> SessionData:
+def _session(
+    table: Table, answers: list[Answer], fields: dict[str, int], times: list[float | None]
+) -> SessionData:
     first = answers[0].cells
     identity = {
         "paradigm": "zhu2009",
@@ -239,7 +244,6 @@ def _session(table: Table, answers: list[Answer], fields: dict[str, int]) -> Ses
         "condition": f"{first['domain']}/{first['task']}/{first['n']}",
         **{name: (_values(answers, name) or [UNKNOWN])[0].casefold() for name in GROUP},
     }
-    times, warnings = _seconds(table, answers)
     shared: dict[str, Value] = {
         "phase": "test",
         "domain": first["domain"],
@@ -259,22 +263,29 @@ def _session(table: Table, answers: list[Answer], fields: dict[str, int]) -> Ses
         for (number, cells, _), rt in zip(answers, times, strict=True)
     ]
     values = {
-        name: from_text(value) for name, column in fields.items() for value in _field_values(answers, column)
+        name: printable(from_text(value))
+        for name, column in fields.items()
+        for value in _field_values(answers, column)
     }
     return SessionData(
         table.file,
         identity,
         events_of("zhu2009", events),
         fields=values,
-        warnings=warnings,
+        entry=FileEntry(
+            TABLE,
+            first.get("session", ""),
+            first["participant"],
+            complete=sum(answer.cells["role"] != "novel" for answer in answers) == int(first["n"]),
+            visit=parse_number(identity["session"]) if is_number(identity["session"]) else None,
+        ),
         arm=first.get("arm", ""),
         block=first.get("block", ""),
     )
 
 
-def _seconds(table: Table, answers: list[Answer]) -> tuple[list[float | None], list[str]]:
+def _times(table: Table, answers: list[Answer]) -> tuple[list[float | None], list[str]]:
     """Each answer's response time, and a warning about the first that is no number."""
-    unit = table.column_map.rt_unit
     times: list[float | None] = []
     warnings: list[str] = []
     for number, cells, _ in answers:
@@ -294,9 +305,7 @@ def _seconds(table: Table, answers: list[Answer]) -> tuple[list[float | None], l
         )
         for index in doubtful:
             times[index] = None
-    if known := [time for time in times if time is not None]:
-        _check_unit(table, median(known))
-    return [time and time / _PER_SECOND[unit or "s"] for time in times], warnings
+    return times, warnings
 
 
 def _with_thousands_marks(answers: list[Answer], times: list[float | None]) -> list[int]:
@@ -312,19 +321,18 @@ def _with_thousands_marks(answers: list[Answer], times: list[float | None]) -> l
     return []
 
 
-def _check_unit(table: Table, typical: float) -> None:
-    unit = table.column_map.rt_unit
+def _per_second(table: Table, blocks: list[list[float | None]]) -> int | None:
+    """How many of the table's times make a second; None, with a warning, if its unit is in doubt."""
+    unit, known = table.column_map.rt_unit, ([time for time in own if time] for own in blocks)
+    if not (medians := [median(own) for own in known if own]):
+        return 1
     if unit:
         table.effects.met.add(option("rt-unit", unit))
-    if unit is None and typical >= _TELLS_THE_UNIT:
-        table.effects.warn(
-            table.file,
-            f"A person's median response time is {_TELLS_THE_UNIT} s or more. If the times are in milliseconds, "
-            "add --rt-unit ms; if not, --rt-unit s.",
-        )
-    elif unit == "ms" and 0 < typical < _TELLS_THE_UNIT:
-        table.effects.warn(
-            table.file,
-            f"With --rt-unit ms, a person's median response time is under {_TELLS_THE_UNIT} ms. If the times are "
-            "in seconds, leave it out.",
-        )
+    if unit is None and max(medians) >= _TELLS_THE_UNIT:
+        doubt = f"a person's median is {_TELLS_THE_UNIT} or more. Add --rt-unit ms, or --rt-unit s"
+    elif unit == "ms" and median(medians) < _TELLS_THE_UNIT:
+        doubt = f"with --rt-unit ms, they would be under {_TELLS_THE_UNIT} ms. If they are seconds, give --rt-unit s"
+    else:
+        return _PER_SECOND[unit or "s"]
+    table.effects.warn(table.file, f"Its response times are not used: {doubt}.")
+    return None

@@ -35,7 +35,7 @@ def meaning(cell: str) -> bool | None:
 def fill_in(table: Table, number: int, cells: dict[str, str], lacking: str | None) -> None:
     """Puts the label or the response, whichever the table lacks, into a row's decoded cells.
 
-    It stays empty if the row does not tell. If the table lacks neither, a disagreement gets a warning.
+    It stays empty if the row does not tell. If the table lacks neither, a disagreement raises UserError.
     """
     known = cells["label" if lacking == "response" else "response"]
     if known not in _OTHER:
@@ -48,10 +48,9 @@ def fill_in(table: Table, number: int, cells: dict[str, str], lacking: str | Non
     if lacking:
         cells[lacking] = implied
     elif cells["label"] in _OTHER and cells["label"] != implied:
-        table.effects.warn(
-            table.file,
-            "The column of --column correct disagrees with the label and the response, which are used. Check the "
-            "codes or, if the column called label means something else, add --ignore label.",
+        raise UserError(
+            f"{table.where(number)}: the column of --column correct disagrees with the label and the response. Check "
+            "the codes or, if the column called label means something else, add --ignore label."
         )
 
 

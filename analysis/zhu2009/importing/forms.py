@@ -15,6 +15,7 @@ from experiment.log import data_use
 from experiment.log.columns import IDENTITY, Value
 from experiment.paper.form import YES_OR_NO, numbered, questions
 from experiment.paper.packet import Packet
+from experiment.roster.file_entries import FORM, FileEntry
 from experiment.roster.forms import STOPPED, Form, read_forms
 from experiment.roster.packets import packet_file
 from experiment.routines.questions import BETWEEN_CHOICES, Question
@@ -55,8 +56,8 @@ def read(table: Table, problems: Problems) -> list[SessionData] | None:
 def _answer_alone(table: Table, form: Form) -> SessionData:
     """A session with nothing but its answer after the debrief, which keeps every copy of it out of the sample."""
     identity = dict.fromkeys(IDENTITY, "") | {"participant": form.participant, "session": form.session}
-    sidecar = Sidecar(data_use=form.data_use)
-    return SessionData(table.file, identity, events_of("zhu2009", []), is_log=True, sidecar=sidecar)
+    entry = FileEntry(FORM, form.session, form.participant, data_use=form.data_use, typed={})
+    return SessionData(table.file, identity, events_of("zhu2009", []), is_log=True, entry=entry)
 
 
 def _plan_file(form: Path, session: str) -> Path:
@@ -103,17 +104,12 @@ def _entry(table: Table, form: Form, plan_file: Path) -> SessionData:
                 )
             else:
                 fields[name] = _chosen(typed, field)
-                answer = fields[name].replace(",", ".") if field.number else fields[name]
-                if field.eligible and not (field.allows(answer) and field.is_eligible(answer)):
-                    warnings.append(
-                        f"Sheet {form.session}: {name} is {typed!r}, but only "
-                        f"{field.who_is_eligible} is eligible. If that "
-                        "is no slip in typing, exclude the session."
-                    )
         elif field.required or field.eligible:
             warnings.append(f"Sheet {form.session}: {name} is required, and is empty.")
     texts = {"stimuli_note": packet.stimuli_note}
     answer = form.data_use or (data_use.UNANSWERED if packet.settings.consent.after_debrief else "")
+    is_whole = all(row["response"] in LETTERS.values() for row in rows if row["phase"] == "test")
+    is_whole = is_whole and not any(typed.casefold() == STOPPED for _, typed in form.cells.values())
     kinds = kinds_of(packet.settings.fields, packet.settings.model_dump(include={"fields"}))
     # As a log, it is known by its session id: two forms for one sheet are then one person, and must agree.
     return SessionData(
@@ -122,11 +118,12 @@ def _entry(table: Table, form: Form, plan_file: Path) -> SessionData:
         events_of("zhu2009", rows),
         status="finished",
         is_log=True,
-        sidecar=Sidecar(
-            plan_file, texts, fields, _interview(form, packet), data_use=answer, field_kinds=kinds
-        ),
+        sidecar=Sidecar(plan_file, texts, fields, _interview(form, packet), field_kinds=kinds),
         fields=fields,
         warnings=warnings,
+        entry=FileEntry(
+            FORM, packet.session, form.participant, place=packet.slot, complete=is_whole, data_use=answer
+        ),
         checksum=hashlib.sha256(json.dumps([identity, rows]).encode()).hexdigest(),
     )
 

@@ -62,7 +62,8 @@ def require_headings(table: Table) -> None:
     width = _usual_cells(rows)
     if width < 2:
         return
-    first, *below = [row for row in rows if _cells_to_last_value(row) >= width]
+    first, *others = [row for row in rows if _cells_to_last_value(row) >= width]
+    below = [row for row in others if row != first]  # Downloads that were stacked repeat their headings.
     recurs = any(cell and cell == other for row in below for cell, other in zip(first, row, strict=False))
     if recurs or any(map(is_number, first)):
         raise _refusal(

@@ -51,10 +51,11 @@ SUMMARY_VIEWS = (
 PEOPLE_VIEW = View(
     "people",
     "Each Participant's Mean Over Blocks",
-    {"participant": "Participant", **_CONDITION, "blocks": "Blocks", "fit": "Fit", "accuracy": "Accuracy"}
+    {**_CONDITION, "blocks": "Blocks", "fit": "Fit", "accuracy": "Accuracy"}
     | {"shrunken_accuracy": "Shrunken accuracy", **_CI, "overfitting": "Overfitting"},
     "The shrunken accuracy is drawn towards the others' by as much as chance explains the differences. It is the "
     "better guess at a person's true accuracy, and is not for further statistics.",
+    in_manuscript=False,
 )
 
 

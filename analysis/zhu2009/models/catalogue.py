@@ -153,7 +153,7 @@ def cells_of(
 ) -> list[Cell]:
     """Noise on each domain, at every n that the design has for it or at the given sizes, drawn as in the arm."""
     domains, settings = domains or domains_of(study), cast(Zhu2009Settings, study.settings)
-    replacing = settings.of_recorded_arm(arm).sampling == "with_replacement"
+    replacing = settings.of_arm(arm).sampling == "with_replacement"
     cells = [
         Cell(domain, int(n), replacing)
         for name, domain in domains.items()

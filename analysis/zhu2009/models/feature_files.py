@@ -23,6 +23,7 @@ from plumbing.tables import (
     why_unreadable,
     without_margin,
 )
+from stimuli.own.bare_list import HeadingInDoubt
 from stimuli.own.item_table import read_item_table
 
 # As GloVe, word2vec and fastText write text: two lines of a word and numbers, parted by spaces.
@@ -46,7 +47,10 @@ def origin_of(source: Source, domain: str) -> tuple[str, str]:
 def read_items(given: ItemList, encoding: str | None) -> tuple[list[str], list[str]]:
     """The items in their order, and notes on how the file that lists them was read."""
     if isinstance(given, str | os.PathLike):
-        table = read_item_table(Path(given).expanduser(), "", encoding=encoding)
+        try:
+            table = read_item_table(Path(given).expanduser(), "", encoding=encoding)
+        except HeadingInDoubt as doubt:  # If it is an item after all, the number of rows will tell.
+            table = read_item_table(Path(given).expanduser(), doubt.heading, encoding=encoding)
         return [row[table.item_column] for row in table.rows.values()], [f"{given}: {n}" for n in table.notes]
     if not isinstance(given, Iterable) or isinstance(given, set | frozenset):
         raise UserError("feature_items must give each domain a file's path, or a list of items in order.")
@@ -63,7 +67,7 @@ def rows_of(
     content, note = _content(source, encoding, has_items=items is not None)
     if isinstance(content, np.ndarray):
         return _named_array(content, items, is_wanted), note
-    return content if items is None else _named_rows(content, items), note
+    return content if items is None else _named_rows(content, items, is_wanted), note
 
 
 def _content(source: Source, encoding: str | None, has_items: bool) -> tuple[Rows | NDArray[Any], str]:
@@ -109,7 +113,7 @@ def _named_array(array: NDArray[Any], items: Sequence[str] | None, is_wanted: Ca
             "It has numbers alone. List the items of its rows, in order, with --feature-items DOMAIN=FILE."
         )
     matrix = array[:, np.newaxis] if array.ndim == 1 else array
-    _require_a_row_each(len(matrix), matrix.shape[1], items)
+    items = _one_for_each_row(len(matrix), matrix.shape[1], items, is_wanted)
     for index in np.flatnonzero(~np.isfinite(matrix).all(axis=1)).tolist():
         if is_wanted(items[index]):
             raise UserError(f"Row {index + 1} ({items[index]}) has 'nan' or 'inf'. Give it numbers.")
@@ -119,10 +123,10 @@ def _named_array(array: NDArray[Any], items: Sequence[str] | None, is_wanted: Ca
     ]
 
 
-def _named_rows(rows: Rows, items: Sequence[str]) -> Rows:
+def _named_rows(rows: Rows, items: Sequence[str], is_wanted: Callable[[str], bool]) -> Rows:
     """Rows of numbers, each with its item before it. Rows keep their places, so that messages can name them."""
     rows = without_margin(
-        split_at_spaces([[] if "".join(row).startswith(("#", "%")) else row for row in rows])
+        split_at_spaces(_without_prose([[] if "".join(row).startswith(("#", "%")) else row for row in rows]))
     )
     filled = [index for index, row in enumerate(rows) if row]
     above = _rows_above_the_numbers([rows[index] for index in filled], len(items))
@@ -136,7 +140,7 @@ def _named_rows(rows: Rows, items: Sequence[str]) -> Rows:
     width = max((len(rows[index]) for index in body), default=0)
     if headings and 1 < len(rows[headings[-1]]) < width:
         raise UserError("It has more columns than headings. Remove any column that numbers the rows.")
-    _require_a_row_each(len(body), width, items)
+    items = _one_for_each_row(len(body), width, items, is_wanted)
     named: Rows = [[] for _ in rows]
     if headings and not all(map(is_number, rows[headings[-1]])):
         named[headings[-1]] = ["(item)", *rows[headings[-1]]]
@@ -154,9 +158,34 @@ def _rows_above_the_numbers(rows: Rows, due: int) -> int:
     return above
 
 
-def _require_a_row_each(rows: int, columns: int, items: Sequence[str]) -> None:
+def _without_prose(rows: Rows) -> Rows:
+    """The rows, with those above the numbers blanked, but for one that has a heading for each column."""
+
+    def cells(row: list[str]) -> list[str]:
+        return row if len(row) > 1 else "".join(row).split()
+
+    def are_numbers(row: list[str]) -> bool:
+        return 2 * sum(map(is_number, cells(row))) > sum(map(bool, cells(row)))
+
+    first = next((index for index, row in enumerate(rows) if are_numbers(row)), 0)
+    above = max((index for index in range(first) if rows[index]), default=first)
+    if above < first and (len(rows[above]) > 1) == (len(rows[first]) > 1):
+        lacking = len(cells(rows[first])) - len(cells(rows[above]))
+        first = (
+            above if lacking == 0 or (lacking == 1 and not rows[above][-1].endswith((".", ":"))) else first
+        )
+    return [[] for _ in range(first)] + rows[first:]
+
+
+def _one_for_each_row(
+    rows: int, columns: int, items: Sequence[str], is_wanted: Callable[[str], bool]
+) -> Sequence[str]:
+    """The items. In a list with one line too many, a first line that is none of the domain's is its heading."""
+    if len(items) == rows + 1 and not is_wanted(items[0]):
+        return items[1:]
     if rows != len(items):
         cure = "Transpose it" if columns == len(items) else "List one item for each row, in the same order"
         raise UserError(
             f"It has {count(rows, 'row')} of numbers, but --feature-items lists {count(len(items), 'item')}. {cure}."
         )
+    return items

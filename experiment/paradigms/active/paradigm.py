@@ -31,6 +31,7 @@ class Active(Paradigm[ActiveSettings, SessionPlan]):
     settings_type = ActiveSettings
     columns = COLUMNS
     learners = tuple(THRESHOLD_LEARNERS)
+    answer_phase = "guess"
 
     def __init__(self, settings: ActiveSettings, domains: Mapping[str, Domain]) -> None:
         super().__init__(settings, domains)

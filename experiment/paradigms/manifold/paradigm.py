@@ -51,6 +51,7 @@ class Manifold(Paradigm[ManifoldSettings, SessionPlan]):
     settings_type = ManifoldSettings
     columns = COLUMNS
     learners = (RELUCTANT, *MODELS)
+    answer_phase = "sort"
 
     def distinct_conditions(self) -> list[str]:
         return self.settings.conditions[:1]

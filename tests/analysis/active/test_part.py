@@ -115,6 +115,7 @@ def test_sessions_that_are_cut_short_or_spoilt_are_left_out_with_the_reason(tmp_
     table = pd.read_csv(spoilt, dtype=str)
     table.loc[4, "guess"] = "160"
     table.to_csv(spoilt, index=False)
+    spoilt.with_suffix(".json").unlink()  # Its checksum would tell first.
     results = analyze(tmp_path)
     reasons = " ".join(results.problems.query("level == 'left out'")["reason"])
     assert results.decay["m"].tolist() == [2]
@@ -152,6 +153,7 @@ def test_guesses_that_were_never_moved_get_a_caution(tmp_path):
     path = write(tmp_path, "idle", "random", {0.1: np.full(15, 0.1)})
     table = pd.read_csv(path, dtype=str)
     table.assign(guess=table["guess"].where(table["guess"].isna(), "0.5")).to_csv(path, index=False)
+    path.with_suffix(".json").unlink()
     results = analyze(tmp_path)
     assert results.sessions["unmoved_share"].tolist() == [1]
     assert "left at the starting egg" in " ".join(results._report.cautions)

@@ -31,7 +31,6 @@ def test_nested_folders_are_read_and_a_studys_own_files_are_no_problem(tmp_path)
     write_log(tmp_path / "pc1" / "study" / "sessions", "P1")
     write_log(tmp_path / "pc2" / "March" / "week 1", "P2")
     for name in (
-        "study.toml",
         "debrief.html",
         "stimuli/words.csv",
         "allocation/x.json",
@@ -39,6 +38,7 @@ def test_nested_folders_are_read_and_a_studys_own_files_are_no_problem(tmp_path)
         "~$a.xlsx",
     ):
         save(tmp_path / "pc1" / "study" / name, [["x"]])
+    (tmp_path / "pc1" / "study" / "study.toml").write_text('paradigm = "zhu2009"')
     logs = read([tmp_path, tmp_path / "pc2"])
     assert list(logs.sessions.participant) == ["P1", "P2"]
     assert logs.problems.table().empty
@@ -56,14 +56,14 @@ def test_the_quick_reader_and_the_careful_one_agree(tmp_path):
 
 
 def test_a_log_that_a_spreadsheet_saved_again_keeps_its_id_and_its_cell(tmp_path):
-    write_log(tmp_path, "7", protocol="1234567e89")
+    write_log(tmp_path, "8", protocol="1234567e89")
     path = write_log(tmp_path, "007", protocol="1234567e89")
     changes = {"007": "7", "1234567e89": "1,23E+95"}
     save(path, [[changes.get(c, c.replace(".", ",")) for c in row] for row in rows_of(path)], delimiter=";")
     results = analyze(tmp_path)
-    assert set(results.sessions.participant) == {"007", "7"}
+    assert set(results.sessions.participant) == {"007", "8"}
     assert list(results.complexity.m) == [2]
-    assert ["checksum differs" in reason for reason in results.problems.reason] == [True]
+    assert ["holds what was recorded" in reason for reason in results.problems.reason] == [True]
 
 
 def test_copies_count_once_whether_whole_partial_or_saved_again(tmp_path):
@@ -89,13 +89,6 @@ def test_copies_that_disagree_are_settled_by_the_checksum_or_both_left_out(tmp_p
     results = analyze(tmp_path)
     assert list(results.sessions.participant) == ["other"]
     assert list(results.problems.level) == ["left out"] * 2
-
-
-def test_two_sessions_under_one_id_both_count_and_are_flagged(tmp_path):
-    write_log(tmp_path / "a", "P1"), write_log(tmp_path / "b", "p1", given=answers(5, 1))
-    results = analyze(tmp_path)
-    assert list(results.sessions["flags"]) == ["shared id"] * 2
-    assert (results.problems.level == "warning").sum() == 2
 
 
 def test_logs_joined_into_one_file_are_told_apart(tmp_path):
@@ -178,7 +171,9 @@ def test_a_study_with_everybody_excluded_still_makes_a_report(tmp_path):
     mark(tmp_path, "exclusions", write_log(tmp_path / "sessions", "P1"))
     results = analyze(tmp_path)
     assert results.complexity.empty
-    assert "fire alarm" in results.write(tmp_path / "results").read_text(encoding="utf-8")
+    assert "experimenter excluded 1 session" in results.write(tmp_path / "results").read_text(
+        encoding="utf-8"
+    )
 
 
 @PROPERTY

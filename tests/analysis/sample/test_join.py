@@ -20,8 +20,9 @@ def logs(tmp_path):
     return tmp_path
 
 
-def joined(logs, rows, **dialect):
-    return analyze(logs, join=save(logs / "scores.csv", rows, **dialect), covariates=["IQ"])
+def joined(logs, rows, missing=None, keep=None, **dialect):
+    table = save(logs / "scores.csv", rows, **dialect)
+    return analyze(logs, join=table, covariates=["IQ"], missing=missing, keep=keep)
 
 
 def warnings(results):
@@ -47,30 +48,27 @@ def test_every_way_of_saving_gives_the_same_correlation(logs):
 
 def test_every_id_that_only_one_side_has_is_named(logs):
     said = warnings(joined(logs, [ROWS[0], (7, 120), *ROWS[2:4], ("P9", 1), ("P10", 2), ("", 3)]))
-    assert "no row for 2 participants: P4 and P5." in said and "we took 7 for 007" in said
+    assert "no row for 2 participants: P4 and P5." in said
     assert "no session for 3 ids in it: P9, P10 and row 7, which has none." in said
 
 
 def test_doubtful_values_are_named_and_never_guessed(logs):
     rows = [
         ["id", "iq", "age"],
-        ("007", 999, 20),
+        ("007", 101, 20),
         ("P2", "absent", 31),
         ("Zoë", "NA"),
         ("P4", 95),
         ("P4", 96),
         ("P5", 99),
     ]
-    results = joined(logs, rows)
+    with pytest.raises(UserError, match="P2, IQ is 'absent', which is not a number"):
+        joined(logs, rows)
+    results = joined(logs, rows, missing=["absent"], keep=["age"])
     assert (results.covariates.people[0], list(results.sessions.field_age).count("31")) == (2, 0)
-    for part in (
-        "P2, IQ is 'absent'",
-        "95 in row 5 and 96 in row 6",
-        "For P2, age is not what the session recorded",
-    ):
+    for part in ("95 in row 5 and 96 in row 6", "For P2, age is not what the session recorded"):
         assert part in warnings(results)
-    assert "'999', which is far" in warnings(joined(logs, [*ROWS[:5], ("P5", 999)]))
-    assert "marks thousands" in warnings(joined(logs, [ROWS[0], *((who, "1,250") for who in IDS)]))
+    assert "'1200', which is far" in warnings(joined(logs, [*ROWS[:5], ("P5", 1200)]))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +80,7 @@ def test_doubtful_values_are_named_and_never_guessed(logs):
         ([ROWS[0], ("P2", 101, 5), *ROWS[3:]], "row 2 has more cells"),
         ([["id", "iq", "source"], ("P2", 100, "simulated")], "never joined to people"),
         ([["id", "iq"], ("P2", "high")], "holds no numbers.*--by"),
-        ([["id", "iq2"], ("P2", 100)], "no covariate 'IQ'"),
+        ([["id", "iq2"], ("P2", 100)], "no participant field 'IQ'"),
     ],
 )
 def test_a_file_that_cannot_be_used_is_refused_with_the_cause(logs, rows, message):
@@ -103,13 +101,8 @@ def test_someone_who_withdrew_is_not_named_and_a_planned_covariate_that_is_absen
     assert rademacher("withdraw", study.path, "leaves", "--yes").status == 0
     assert list(analyze(study.path).departures.topic) == ["covariates"]
     results = analyze(study.path, join=save(tmp_path / "iq.csv", [ROWS[0], ("stays", 1), ("leaves", 2)]))
-    assert warnings(results) == "Its row 3 is of someone who withdrew, and should be deleted."
+    assert (
+        warnings(results)
+        == "There is no session for 1 id in it: row 3. Delete the row of anyone who withdrew."
+    )
     assert "departures" not in results.tables
-
-
-def test_a_number_that_could_be_two_peoples_id_is_given_to_neither(tmp_path):
-    for participant in ("007", "07", "P3"):
-        write_log(tmp_path, participant)
-    results = analyze(tmp_path, join=save(tmp_path / "scores.csv", [["id", "iq"], [7, 120], ["P3", 99]]))
-    assert sorted(results.sessions.field_iq) == ["", "", "99"]
-    assert "no session for 1 id in it: 7." in warnings(results)

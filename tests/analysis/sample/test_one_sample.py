@@ -25,7 +25,11 @@ def study(tmp_path):
     )
     same = {"stimulus_set": study.domains()["word"].stimulus_set}
     for i, wrong in enumerate((0, 0, 0, 1, 1, 5, 5, 5)):
-        told = {"fields": {"age": str(20 + i * i)}, "rt": 0.1 if wrong == 5 else 0.8}
+        told = {
+            "started": "2030-01-01T00:00:00",
+            "fields": {"age": str(20 + i * i)},
+            "rt": 0.1 if wrong == 5 else 0.8,
+        }
         write_log(study.logs("human"), f"P{i}", "word/noise/10", answers(10, wrong), **same, **told)
     for i in range(2):
         write_log(study.logs("human"), f"R{i}", "word/length/10", answers(10, 0, 20, 3 + i), **same)
@@ -55,7 +59,9 @@ def test_an_export_carries_the_plan_the_fields_and_what_raises_a_flag(study, tmp
     write_log(
         study.logs("human"), "hidden", "word/noise/10", answers(10, 2), study_hidden_seconds=3.0, **same
     )
-    write_log(study.logs("human"), "p1", "word/noise/10", answers(10, 3), **same)
+    write_log(
+        study.logs("human"), "p1", "word/noise/10", answers(10, 3), started="2099-01-01T00:00:00", **same
+    )
     mark(
         study.path,
         "exclusions",
@@ -64,7 +70,8 @@ def test_an_export_carries_the_plan_the_fields_and_what_raises_a_flag(study, tmp
     assert rademacher("export", study.path, "--bids", tmp_path / "bids", "--include", "fields").status == 0
     ours, theirs = (analyze(path, covariates=["age"]) for path in (study.path, tmp_path / "bids"))
     assert ours.tables.keys() == theirs.tables.keys() and set(theirs.bounds.delta) == {0.2}
-    assert {"study hidden", "shared id", "fast answers"} < set(theirs.sessions["flags"])
+    assert {"study hidden", "fast answers"} < set(theirs.sessions["flags"])
+    assert "repeated id" in set(theirs.sessions.exclusion_reason)
     of_a_person = ["participant", "session", "file", "exclusion_reason"]
     for name in ours.tables.keys() - {"problems", "departures"}:
         a, b = (each[name].drop(columns=of_a_person, errors="ignore") for each in (ours, theirs))
@@ -75,6 +82,7 @@ def test_an_export_carries_the_plan_the_fields_and_what_raises_a_flag(study, tmp
 def test_an_export_judges_what_its_studys_design_can_test(tmp_path):
     design = {"design": {"word/noise/5": 1, "word/noise/10": 1}}
     write_log(tmp_path / "logs", "P1", "word/noise/5", settings=design)
+    (tmp_path / "logs" / "allocation").mkdir()
     assert rademacher("export", tmp_path / "logs", "--bids", tmp_path / "bids").status == 0
     assert list(analyze(tmp_path / "bids").observations.judged) == [True, False, True, False, False]
 
@@ -93,7 +101,7 @@ def test_a_table_that_can_be_joined_is_named_by_a_withdrawal(tmp_path, name):
         sit(study, participant)
     scores = save(study.path / "scores.csv", [[name, "iq"], [101, 95], [102, 120]])
     unrelated = save(study.path / "rooms.csv", [["room", "seats"], [7, 101]])
-    assert list(analyze(study.path, join=scores).sessions.field_iq) == ["95", "120"]
+    assert list(analyze(study.path, join=scores, keep="iq").sessions.field_iq) == ["95", "120"]
     output = rademacher("withdraw", study.path, "101", "--yes").output
     assert str(scores) in output and str(unrelated) not in output
 

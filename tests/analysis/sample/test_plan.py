@@ -49,7 +49,8 @@ def test_a_plan_that_cannot_be_followed_is_never_passed_over_in_silence(tmp_path
     declare(tmp_path, 'by = "hand"')
     assert topics(analyze(tmp_path)) == {"by"}
     declare(tmp_path, "delta = 5")
-    assert "plan cannot be followed" in analyze(tmp_path).problems.reason[0]
+    with pytest.raises(UserError, match="delta cannot be 5"):
+        analyze(tmp_path)
     declare(tmp_path, 'exclude_flags = ["fast answer"]')
     with pytest.raises(UserError, match="Did you mean 'fast answers'"):
         analyze(tmp_path)

@@ -7,7 +7,7 @@ import pytest
 from analysis.analyze import analyze
 from plumbing.errors import UserError
 from tests.analysis.made import rows_of, save
-from tests.lab import make_study, rademacher, sit
+from tests.lab import rademacher
 
 CASES = Path(__file__).parents[2] / "cases"
 SPANS = {"5": 37, "3": 51, "6": 30, "1": 58, "4": 40, "2": 49}
@@ -260,61 +260,39 @@ def test_an_unfinished_or_a_contradicted_response_gives_no_value(join):
 
 def test_a_private_or_a_tools_column_is_joined_if_it_is_named(join):
     results = join(CASES / "join-survey.csv", "LocationLatitude", "Q1")
-    assert fields(results) == ["locationlatitude", "span"]
+    assert fields(results) == ["locationlatitude"]
 
 
 @pytest.mark.parametrize(
-    ("iq", "rt", "read", "warning"),
+    ("iq", "rt", "read"),
     [
-        ("91,5", "1.931", 1931, "1.931 is read as 1931"),
-        ("91.5", "1,931", 1931, "1,931 is read as 1931"),
-        ("91,5", "1,931", 1.931, ""),
-        ("91", "1.931", 1.931, ""),
-        ("91", "1.931,5", 1931.5, ""),
+        ("91,5", "1.931", 1931),
+        ("91.5", "1,931", 1931),
+        ("91,5", "1,931", 1.931),
+        ("91", "1.931,5", 1931.5),
+        ("91", "1 200", 1200),
+        ("91", "1\u202f200,5", 1200.5),
+        ("91", "1'200", 1200),
+        ("91", "1,200,000", 1200000),
     ],
 )
-def test_a_file_has_one_decimal_convention(join, iq, rt, read, warning):
+def test_a_file_has_one_decimal_convention(join, iq, rt, read):
     results = join([["id", "iq", "rt"], *([who, iq, rt] for who in SPANS)], "rt", delimiter=";")
     assert float(results.sessions.field_rt[0].replace(",", ".")) == read
-    assert warning in said(results, "warning") and bool(warning) == bool(said(results, "warning"))
 
 
-@pytest.mark.parametrize(
-    ("values", "warns"),
-    [
-        ((0, 0, 1, 0, 0, 999), True),
-        ((0, 0, 0, 0, 0, 999), True),
-        ((0, 0, 1, 0, 0, 2), False),
-        ((100,) * 5 + (120,), False),
-    ],
-)
-def test_a_code_for_missing_is_noticed_among_ties(join, values, warns):
-    assert ("far from" in said(join([["id", "span"], *zip(SPANS, values, strict=True)]), "warning")) == warns
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("doubtful", ["1.058", "1,058"])
+def test_a_mark_that_may_be_for_thousands_is_refused_among_hundreds(join, doubtful, delimiter):
+    rows = [["id", "span"], *zip(SPANS, (doubtful, 949, 951, 840, 837, 730), strict=True)]
+    with pytest.raises(UserError, match=f"span has {doubtful}, which may be 1058"):
+        join(rows, delimiter=delimiter)
 
 
-def test_a_pool_of_thousands_gives_a_short_warning(join):
-    results = join([["participant", "span"], *([who, who % 50] for who in range(1, 3001))])
-    assert "2,974 more" in said(results, "warning") and len(said(results, "warning")) < 300
-
-
-def test_withdraw_names_a_survey_whose_ids_stand_under_a_question(tmp_path):
-    study = make_study(tmp_path / "s", {"word/noise/5": 3}, "sums=0")
-    for who in "123":
-        sit(study, who)
-    save(study.path / "survey.csv", qualtrics("1", "0", "1")[:9])
-    assert "survey.csv mentions them" in rademacher("withdraw", study.path, "2", "--yes").output
-
-
-def test_a_number_that_may_have_a_mark_for_thousands_among_hundreds_gets_a_warning(join):
-    rows = [["id", "span"], *zip(SPANS, ("1.058", 949, 951, 840, 837, 730), strict=True)]
-    assert "span has 1.058" in said(join(rows, delimiter=";"), "warning")
-
-
-def test_a_no_in_a_joined_file_stops_the_analysis(join):
-    with pytest.raises(UserError, match="data_use is no for 3"):
-        join(
-            [
-                ["id", "span", "data_use"],
-                *([*each, "no" if each[0] == "3" else "yes"] for each in SPANS.items()),
-            ]
-        )
+@pytest.mark.parametrize("said", ["no", "nein", "No, please delete", "0"])
+def test_anything_but_a_yes_or_a_blank_in_a_joined_file_holds_the_person_out(join, said):
+    answers = {"3": said, "4": ""}
+    results = join(
+        [["id", "span", "Data use"], *([*row, answers.get(row[0], "Yes.")] for row in SPANS.items())]
+    )
+    assert set(results.sessions.participant) == set(SPANS) - {"3"}

@@ -1,12 +1,10 @@
 """Only files that we wrote, and that nobody has changed since, are replaced or deleted."""
 
-import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from experiment.study.results import result_files
 from plumbing import atomic, ownership
 from tests.analysis.made import write_log
 from tests.lab import edit, make_study, rademacher
@@ -46,20 +44,12 @@ def test_a_supplied_complexity_survives_a_run_without_results(logs, tmp_path):
     assert ((out / "complexity.csv").read_bytes(), (out / "trends.csv").read_text()) == (supplied, "my notes")
 
 
-def test_the_results_of_release_1_are_refreshed_in_place(logs, tmp_path):
-    out = Path(shutil.copytree(RELEASED, tmp_path / "out", copy_function=shutil.copyfile))
-    assert set(result_files(out)) == {path.relative_to(out).as_posix() for path in contents(out)}
-    (out / "mine.csv").write_text("a,b\n")
-    assert rademacher("analyze", logs, "--out", out).status == 0
-    assert not list(out.glob("*_with_excluded.csv")) and (out / "mine.csv").exists()
-    assert (out / "sessions.csv").read_text(encoding="utf-8").count("\n") == 2
-
-
-def test_a_result_of_release_1_that_was_saved_again_later_is_not_ours(tmp_path):
-    out = Path(shutil.copytree(RELEASED, tmp_path / "out", copy_function=shutil.copyfile))
-    os.utime(out / "sessions.csv", ((out / "report.html").stat().st_mtime + 3600,) * 2)
-    (out / "bounds.csv").write_text("participant;grade\r\n")
-    assert {"sessions.csv", "bounds.csv"}.isdisjoint(result_files(out)) and "trends.csv" in result_files(out)
+def test_the_results_of_release_1_are_never_replaced_and_a_withdrawal_names_them(tmp_path):
+    study = Path(shutil.copytree(RELEASED.with_name("format1") / "zhu2009", tmp_path / "study"))
+    before = contents(Path(shutil.copytree(RELEASED, study / "results")))
+    assert "Move or delete that" in rademacher("analyze", study).output
+    named = rademacher("withdraw", study, "scripted-1", "--yes").output
+    assert contents(study / "results") == before and all(str(path) in named for path in before)
 
 
 def test_what_an_interrupted_writing_leaves_is_still_ours(tmp_path, monkeypatch):

@@ -207,7 +207,7 @@ def test_a_tables_blocks_keep_their_places_across_files_and_a_varying_column_is_
     header, named = [*PLAIN, "block", "hand", "home"], {"block": "block"}
     save(tmp_path / "1" / "z.csv", [header, *rows("A", "b2", 0)])
     save(tmp_path / "1" / "y.csv", [header, *rows("A", "b10", 1), *rows("B", "b10", 2)])
-    found = analyze(tmp_path / "1", columns=named)
+    found = analyze(tmp_path / "1", columns=named, keep=["h*"])
     assert (list(found.sessions.block), list(found.sessions.fit)) == ([1, 2, 2], [2, 1.6, 1.2])
     assert (found.complexity.m[0], found.complexity_first_block.m[0]) == (2, 1)
     assert "field_home" in found.sessions and "field_hand" not in found.sessions

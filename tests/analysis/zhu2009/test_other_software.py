@@ -83,7 +83,7 @@ def test_the_manuals_recipe_scores_the_runners_files_and_names_a_missed_answer(t
     ]
     assert list(people.test_error.fillna(-1)) == [0.25 if runner == "pavlovia" else -1] * 2
     assert re.fullmatch(r"Participant 103: row \d+ has no response\.", reasons[0])
-    assert reasons[1:] == {"eprime": ["Read as utf-16."], "pavlovia": [EVENT_LOG] * 3}.get(runner, [])
+    assert reasons[1:] == {"pavlovia": [EVENT_LOG] * 3}.get(runner, [])
 
 
 def test_a_heading_that_e_prime_has_at_two_levels_is_offered_at_both(tmp_path):
@@ -91,10 +91,10 @@ def test_a_heading_that_e_prime_has_at_two_levels_is_offered_at_both(tmp_path):
         scored(export_of("eprime", tmp_path / "in"), RECIPES["eprime"].replace("[Trial]", ""))
 
 
-def test_analyze_and_export_take_a_recipe_and_show_the_encoding(tmp_path):
+def test_analyze_and_export_take_a_recipe(tmp_path):
     folder, options = export_of("eprime", tmp_path / "in"), shlex.split(RECIPES["eprime"])
     ran = rademacher("analyze", folder, *options, "--out", tmp_path / "out")
-    assert (ran.status, "Read as utf-16" in ran.output) == (0, True)
+    assert ran.status == 0
     assert list(pd.read_csv(tmp_path / "out" / "sessions.csv").rt_median) == [0.65, 0.65]
     assert rademacher("export", folder, *options, "--bids", tmp_path / "bids").status == 0
     assert list(scored(tmp_path / "bids")[0].accuracy.sort_values()) == [0.75, 0.9]
@@ -272,7 +272,7 @@ def test_the_encoding_can_be_named(tmp_path):
     path = save(tmp_path / "t.csv", [PLAIN, *plain_rows("Ernő", "word/noise/4", answers(4))], "cp1250")
     people, reasons = scored(path, "--encoding cp1250")
     assert list(people.participant) == ["Ernő"]
-    assert [reason.partition(". ")[0] for reason in reasons] == ["Read as windows-1250, which gives Ernő"]
+    assert reasons == []
 
 
 def entries(rows, **columns):
@@ -287,7 +287,7 @@ def entries(rows, **columns):
 
 
 @pytest.mark.parametrize("values", [("10", "2", "0"), ("b10", "b2", "b1")])
-def test_arms_and_blocks_are_read_only_if_they_are_named(values):
+def test_blocks_are_read_only_if_they_are_named(values):
     conditions = ("word/noise/4", "word/noise/4", "shape/noise/2")
     rows = [
         [*row, "Long", block]
@@ -305,8 +305,8 @@ def test_arms_and_blocks_are_read_only_if_they_are_named(values):
     assert (session.identity["protocol"], session.fields) == ("unknown:Long", {})
     found, _ = entries(rows)
     assert [(e.arm, e.block, len(e.events), e.fields) for e in found] == [
-        ("", "", 8, {"arm": "Long"}),
-        ("", "", 2, {"arm": "Long"}),
+        ("Long", "", 8, {}),
+        ("Long", "", 2, {}),
     ]
 
 

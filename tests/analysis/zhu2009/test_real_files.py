@@ -201,22 +201,18 @@ def test_a_refusal_names_the_option_for_correct(tmp_path, text, options, message
         "--column label=key --column correct=correct",
     ],
 )
-def test_labels_that_cannot_be_right_get_a_warning(options):
-    (reason,) = scored(CASES / "correct-only.csv", f"{KEYS} {options}")[1]
-    assert "--column correct" in reason
+def test_labels_that_cannot_be_right_are_refused(options):
+    with pytest.raises(UserError, match="--column correct"):
+        scored(CASES / "correct-only.csv", f"{KEYS} {options}")
 
 
-@pytest.mark.parametrize(
-    ("arms", "options", "warnings"),
-    [("xy", "", 1), ("xx", "", 0), ("xy", "--column arm=arm", 0), ("xy", "--ignore arm", 0)],
-)
-def test_arms_that_are_pooled_get_a_warning(tmp_path, arms, options, warnings):
-    for who, arm in enumerate(arms):
+@pytest.mark.parametrize(("options", "protocols"), [("", 2), ("--column arm=arm", 2), ("--ignore arm", 1)])
+def test_a_column_called_arm_is_the_arm(tmp_path, options, protocols):
+    for who, arm in enumerate("xy"):
         rows = plain_rows(f"p{who}", "word/noise/4", answers(4, 1))
         save(tmp_path / f"{who}.csv", [[*PLAIN, "arm"], *([*row, arm] for row in rows)])
     people, reasons = scored(tmp_path, options)
-    assert len(people) == 2
-    assert ["--column arm=arm" in reason for reason in reasons] == [True] * warnings
+    assert (len(people), people.protocol.nunique(), reasons) == (2, protocols, [])
 
 
 @pytest.mark.parametrize("name", ["where", "columns", "constants", "codes"])

@@ -44,7 +44,7 @@ def test_a_session_counts_if_and_only_if_its_test_is_whole(tmp_path):
     assert list(results.problems.level) == ["left out", "left out", "note"]
     assert "104 test answers where 105 are due" in results.problems.reason[1]
     fates = results.attrition[["condition", "begun", "declined", "incomplete", "analyzed"]]
-    assert fates.to_numpy().tolist() == [["shape/noise/5", 4, 1, 1, 2], ["word/length/5", 1, 0, 1, 0]]
+    assert fates.to_numpy().tolist() == [["shape/noise/5", 3, 1, 1, 2], ["word/length/5", 1, 0, 1, 0]]
 
 
 def test_a_batch_with_no_whole_session_says_why(tmp_path):

@@ -143,7 +143,7 @@ def test_a_rehearsal_by_mouse_takes_no_slot_and_a_disturbed_session_can_be_exclu
     pages = day(study, ("assistant", click_rehearse), *BACK, START, *BACK, *excluding)
     assert "will not be analyzed" in pages[2] and "0 done, 2 still to run" in pages[3]
     assert "both the id and the reason" in pages[-2] and "1 excluded" in pages[-1]
-    assert list(Roster(study).read().marks.exclusions.values()) == ["fire alarm"]
+    assert list(Roster(study).read().evidence.marks.exclusions.values()) == ["fire alarm"]
 
 
 def test_answers_that_no_folder_took_are_kept_until_one_does(study, monkeypatch):

@@ -75,7 +75,7 @@ def test_the_assistant_notes_corrects_excludes_and_undoes(study):
         ("P071", "P017"),
         ("30", "31"),
     ]
-    assert "Swapped" in results.write(study.results).read_text(encoding="utf-8")
+    assert "Swapped" not in results.write(study.results).read_text(encoding="utf-8")
 
 
 def test_withdrawing_takes_the_id_typed_again(study):
@@ -145,10 +145,10 @@ def test_a_former_id_is_never_joined_to_its_next_holder_and_is_sought_by_withdra
     assert rademacher("correct", study.path, "P071", "--id", "P017", "--reason", "Typo").status == 0
     assert "was corrected to 'P017'" in rademacher("exclude", study.path, "P071", "--reason", "x").output
     other = Study.open(shutil.copytree(study.path, study.path.with_name("other")))
-    assert "survey.csv mentions P071" in rademacher("withdraw", other.path, "P017", "--yes").output
     sit(study, "P071")
     with pytest.raises(UserError, match="may be either's"):
         analyze(study.path, join=survey)
+    assert "survey.csv mentions P071" in rademacher("withdraw", other.path, "P017", "--yes").output
 
 
 def test_the_page_asks_before_an_assistants_entry_screens_someone_out(tmp_path):

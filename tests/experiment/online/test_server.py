@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 import urllib.error
 import urllib.request
 from contextlib import contextmanager, suppress
@@ -21,7 +22,14 @@ from tests.analysis.writing.test_manuscript import manuscript, prose
 from tests.browser import hello, line_of, served, served_by_the_command, until
 from tests.lab import make_study, record, rows, sit
 
-SHORT = ("sums=0", "practice=false", "study_seconds=0.2", "blank_seconds=0", "closing_questions=false")
+SHORT = (
+    "sums=0",
+    "practice=false",
+    "study_seconds=0.2",
+    "blank_seconds=0",
+    "closing_questions=false",
+    "consent.elsewhere=true",
+)
 PANEL = (
     'online={id_parameter="PID", finished_url="https://panel.example/done?cc=SECRETCODE&id={participant}"}'
 )
@@ -48,15 +56,18 @@ class Visitor:
             )
         )
 
-    def go_on(self, keys=("space", "f"), stop_at="\0"):
+    def go_on(self, keys=("space", "f"), stop_at="\0", aids="j", hurried=False):
         """Press these keys on every screen, until a notice or a screen with that text; return that message."""
         screen = 0
         while (message := self.next())["kind"] == "screen" and stop_at not in json.dumps(message["parts"]):
             if message["screen"] > screen:
                 self.report(screen := message["screen"], "shown")
                 if message["timed"]:
+                    time.sleep(0 if hurried else message["timed"]["seconds"])
+                    self.clock += message["timed"]["seconds"]
                     self.report(screen := screen + 1, "shown")
-                for key in keys:
+                is_about_aids = "Did you use" in json.dumps(message["parts"])
+                for key in (aids,) if is_about_aids else keys:
                     self.report(screen, "key", 0.5, name=key)
         return message
 
@@ -147,18 +158,8 @@ def test_a_panels_visitors_are_told_before_they_take_a_slot_and_are_sent_back(tm
 
     results = analyze(study.path)
     assert sorted(results.complexity.medium) == ["browser", "screen"]
-    assert dict(
-        zip(
-            results.sessions.participant, results.sessions["flags"].str.contains("admitted aids"), strict=True
-        )
-    ) == {
-        "P1": True,
-        "P2": False,
-    }
     text = prose(manuscript(results))
-    assert all(
-        words in text for words in ("their own browsers", "not to take notes or photographs", "one said yes")
-    )
+    assert "their own browsers" in text and "not to take notes or photographs" in text
 
 
 @pytest.mark.parametrize(

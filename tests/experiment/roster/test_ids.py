@@ -29,15 +29,14 @@ def test_an_id_is_refused_in_any_case_naming_the_earlier_session_even_a_stopped_
     assert (ran.status, log.name in ran.output, log.read_bytes()) == (1, True, before)
 
 
-def test_007_and_7_are_two_people_even_after_excel_saved_the_log(tmp_path):
+def test_007_stays_007_after_excel_saved_the_log_and_7_is_the_same_id(tmp_path):
     study = make_study(tmp_path / "s", {"word/noise/5": 3})
     log = sit(study, "007").log
     log.write_bytes(log.read_bytes().replace(b",007,", b",7,").replace(b",", b";").replace(b".", b","))
-    sit(study, "7")
-    assert {(each.participant, each.state) for each in Roster(study).attempts()} == {
-        ("007", "done"),
-        ("7", "done"),
-    }
+    for spelling in ("7", "07", "７"):
+        with pytest.raises(UserError, match="as '007'"):
+            sit(study, spelling)
+    assert [(each.participant, each.state) for each in Roster(study).attempts()] == [("007", "done")]
 
 
 def test_two_stations_cannot_reserve_one_id(tmp_path):

@@ -19,7 +19,8 @@ from analysis.zhu2009.scores import score
 from experiment.display.events import Key
 from experiment.paper import printing
 from experiment.roster.allocation import Allocator
-from experiment.roster.roster import HOLDS_SLOT, Roster, slots_taken
+from experiment.roster.record import HOLDS_SLOT
+from experiment.roster.roster import Roster, slots_taken
 from experiment.study import machine
 from experiment.study.folder import Study
 from tests import agreement
@@ -28,6 +29,8 @@ from tests.paper import fill_in, form_of, records, right_answers
 
 DESIGN = {"word/noise/3": 4, "word/noise/4": 4}
 ASKING = "consent.after_debrief=May we still use your data?"
+PAY = 'payment={currency="EUR", base=8.0, per_correct=0.1}'
+AGE = 'fields.age={question="Age?", number=true, eligible={minimum=18}}'
 picks = st.integers(0, 99)
 
 
@@ -45,13 +48,15 @@ class Lab(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.top = Path(tempfile.mkdtemp())
-        self.study = make_study(self.top / "one", DESIGN, "stations=2", "sums=0", "practice=false", ASKING)
+        self.study = make_study(
+            self.top / "one", DESIGN, "stations=2", "sums=0", "practice=false", ASKING, PAY, AGE
+        )
         self.second = Study.open(shutil.copytree(self.study.path, self.top / "two"))
         machine.station(self.study, 1)
         self.people = 0
         self.complete, self.unmerged = {}, {}
         self.excluded, self.typed, self.foreign = set(), set(), {}
-        self.refusers, self.unanswered, self.copies = set(), set(), 0
+        self.refusers, self.copies = set(), 0
         self.patches = [
             mock.patch.object(agreement, "by_analyze", scored),
             mock.patch.object(printing, "pdf", lambda *_: b"%PDF"),
@@ -85,9 +90,27 @@ class Lab(RuleBasedStateMachine):
     def run(self, mishap, screen):
         with suppress(Killed):
             sit(self.study, who := self.new_id(), at={screen: mishap} if mishap else None)
-        self.complete[who] = mishap is None or screen == "interview"
-        if mishap:
-            self.unanswered.add(who)
+        self.complete[who] = mishap is None  # A stop in the interview leaves the last question unanswered.
+
+    @precondition(has_room)
+    @rule(how=st.sampled_from(["unconfirmed no", "unanswered", "aids", "hidden", "too young"]))
+    def run_someone_who_is_left_out(self, how):
+        def hide(display):
+            lapses = iter([{"hidden": 60}])
+            display.take_lapses = lambda: next(lapses, {})
+
+        at = {
+            "unconfirmed no": {"data use": instead(Key(1, "j")), "confirm": stop},
+            "unanswered": {"data use": stop},
+            "aids": {"used_aids": instead(Key(1, "f"))},
+            "hidden": {"study": hide},
+        }
+        sit(self.study, who := self.new_id(), at.get(how), medium="browser" if how == "aids" else "screen")
+        if how == "too young":
+            assert (
+                rademacher("correct", self.study.path, who, "--field", "age=16", "--reason", "ID").status == 0
+            )
+        self.complete[who] = False
 
     @precondition(lambda self: self.has_room() and os.name != "nt")
     @rule(
@@ -208,7 +231,8 @@ class Lab(RuleBasedStateMachine):
             who for who, complete in self.complete.items() if complete and who not in self.excluded
         )
         assert agreement.counted(self.study) == expected
-        assert agreement.by_export(self.study) == [who for who in expected if who not in self.unanswered]
+        assert agreement.by_export(self.study) == expected
+        agreement.same_story(self.study)
 
     def no_refuser_is_in_any_result_or_export(self):
         """For the moment before any `status`. After each step, the invariant above shows the same."""
@@ -249,6 +273,7 @@ def test_a_life_with_every_operation_since_random_ones_may_miss_some():
         [partial(lab.exclude_or_undo, 0), partial(lab.withdraw, 2)],
         [partial(lab.withdraw, 0), partial(lab.withdraw, 2), lab.merge],
         [lab.print_a_packet, partial(lab.type_in, moved=False, second_says_no=True)],
+        [partial(lab.run_someone_who_is_left_out, how) for how in ("unconfirmed no", "aids", "too young")],
     ]
     try:
         for operations in steps:
@@ -257,6 +282,6 @@ def test_a_life_with_every_operation_since_random_ones_may_miss_some():
             lab.all_commands_count_the_same_people()
             lab.no_slot_is_filled_twice_but_by_undoing_an_exclusion()
             lab.the_labs_own_files_are_as_they_were()
-        assert (agreement.by_status(lab.study), len(lab.foreign)) == (["P4", "P6"], 6)
+        assert (agreement.by_status(lab.study), len(lab.foreign)) == (["P6"], 6)
     finally:
         lab.teardown()

@@ -100,7 +100,9 @@ def test_a_table_counts_a_person_with_every_answer_in_any_copy_and_no_pilot(stud
     (study.path / "b.csv").write_text(header + person("T2", "", "B"))
     roster_state = Roster(study).read()
     assert states(study) == {"P1": "done", "T1": "stopped", "T2": "done"} and roster_state.pilots == 1
-    assert {(each.slot, each.number) for each in roster_state.in_tables} == {(Slot("word/noise/2", 0, 0), 0)}
+    assert {(each.slot, each.number) for each in roster_state.everyone if each.participant != "P1"} == {
+        (Slot("word/noise/2", 0, 0), 0)
+    }
 
 
 def test_a_form_without_its_packet_has_no_place_and_a_waiting_packet_raises_no_doubt(study):
@@ -122,7 +124,7 @@ def test_a_damaged_mark_of_withdrawal_does_not_hide_the_id_in_another_copy(tmp_p
     for name, content in (("a", files.to_json({"session": SESSION, "id": "t1"})), ("b", b"")):
         (mark := mark_file(tmp_path / name, "withdrawn", SESSION)).parent.mkdir(parents=True)
         mark.write_bytes(content)
-    assert Marks.of([tmp_path / "a", tmp_path / "b"]).withdrawn == {SESSION: "t1"}
+    assert Marks.of([tmp_path / "a", tmp_path / "b"]).withdrawn[SESSION].id == "t1"
 
 
 def test_a_pilots_slot_is_held_while_it_runs_and_then_only_by_a_finished_log(study):
@@ -183,7 +185,7 @@ def test_the_cache_keeps_only_what_has_ended_and_settled(tmp_path, age, value, r
 
 def typed(items, sums=()):
     answers = {f"item {k}": item for k, item in enumerate(items.replace("!", "stopped").split(","), 1)}
-    return FileEntry(FORM, SESSION, "Q1", complete=True, answers=answers | dict(sums))
+    return FileEntry(FORM, SESSION, "Q1", complete=True, typed=answers | dict(sums))
 
 
 @pytest.mark.parametrize(
@@ -207,7 +209,9 @@ def typed(items, sums=()):
     ],
 )
 def test_a_packet_of_three_blocks_is_done_when_its_forms_are_whole_and_agree(forms, state):
-    assert Printed(SESSION, "slot", [2, 4, 6], {"dax": "A"}).state(forms) == state
+    assert Printed(SESSION, "slot", [2, 4, 6], {"dax": "A"}).outcome(forms) == state.replace(
+        "done", "finished"
+    )
 
 
 def test_pasted_forms_may_repeat_their_header_and_their_answers_but_not_contradict_them():

@@ -15,6 +15,7 @@ from experiment.roster.allocation import Allocator
 from experiment.roster.roster import Roster
 from experiment.session.messages import after_session
 from experiment.session.pilot import Pilot
+from experiment.session.status import study_status
 from experiment.session.wording_remarks import wording_remarks
 from plumbing.errors import UserError
 from tests.lab import Killed, edit, instead, kill, make_study, rademacher, record, rows, sit, stop
@@ -195,7 +196,7 @@ def test_everyone_is_paid_however_their_session_ended(tmp_path):
     done = sit(study, "P1", {"welcome": watching(shown)}, learner="perfect")
     right = sum(row["response"] == row["label"] for row in rows(done.log, "test"))
     bonus = Decimal("0.07") * right
-    assert right >= 4 and str(done.due) == f"{8 + bonus} EUR + 0.5 credit"
+    assert right >= 4 and str(done.record.due) == f"{8 + bonus} EUR + 0.5 credit"
     (told,) = (place for place, text in enumerate(shown) if "correctly" in text)
     assert f"{right} of 5" in shown[told] and f"receive {8 + bonus} EUR" in shown[told]
     assert any("last item" in text for text in shown[:told])
@@ -212,10 +213,12 @@ def test_everyone_is_paid_however_their_session_ended(tmp_path):
         "P1": (str(8 + bonus), "0.5"),
         "P2": ("8.00", "0.5"),
         "P3": ("1.50", "0"),
-        "(withdrawn)": (str(withdrawn.due.total), "0.5"),
+        "(withdrawn)": (str(withdrawn.record.due.total), "0.5"),
     }
-    assert rademacher("payments", study.path, "--out", tmp_path / "p.csv", "--format", "prolific").status == 0
-    assert (tmp_path / "p.csv").read_text(encoding="utf-8").split() == [f"P1,{bonus}"]
+    assert (
+        "No session came from a panel"
+        in rademacher("payments", study.path, "--out", "p", "--format", "prolific").output
+    )
 
 
 def test_the_list_of_payments_overwrites_no_file_of_the_labs(tmp_path):
@@ -253,11 +256,10 @@ def test_a_no_that_is_left_unconfirmed_is_neither_analyzed_nor_erased(tmp_path):
     study = small(tmp_path, ASKS)
     sit(study, "P1")
     result = sit(study, "P2", {"data use": instead(Key(1, "j")), "confirm": stop})
-    assert result.log.exists() and "did not confirm" in next(after_session(study, result, False)).text
+    assert result.log.exists() and "gave no plain yes" in list(after_session(study, result, False))[1].text
     results = analyze(study.path)
-    assert list(results.sessions.participant) == ["P1"] and "did not confirm" in " ".join(
-        results.problems.reason
-    )
+    assert list(results.sessions.participant) == ["P1"] and results.attrition.unclear_consent.sum() == 1
+    assert study_status(study).counts["all"]["remaining"] == sum(study.settings.quotas.values()) - 1
 
 
 def test_escape_and_the_stop_key_confirm_nothing(tmp_path):

@@ -14,6 +14,7 @@ from experiment.display.events import Key
 from experiment.log import copier
 from experiment.roster.rescue_folders import rescue_folders
 from experiment.roster.roster import Roster
+from experiment.study import machine
 from experiment.study.folder import Study
 from tests.agreement import by_analyze, by_export, counted
 from tests.analysis.made import PLAIN, answers, plain_rows, save
@@ -77,16 +78,14 @@ def test_a_no_outlives_the_status_of_a_copy_and_follows_logs_that_were_copied_ou
 
 
 @moves_open_files
-def test_another_machine_lists_an_unanswered_session_and_does_not_export_it_unasked(
+def test_another_machine_neither_analyzes_nor_exports_a_session_whose_answer_it_lacks(
     study, tmp_path, monkeypatch
 ):
     refuse_while_the_share_is_down(study)
     monkeypatch.setenv("RADEMACHER_HOME", str(tmp_path / "other machine"))
-    assert "no answer on record to whether the data of Refuser" in " ".join(
-        analyze(study.path).problems.reason
-    )
-    assert by_export(study) == ["Willing"]
-    assert "Not exported" in rademacher("export", study.path, "--bids", tmp_path / "a").output
+    monkeypatch.setattr(machine, "has_died", lambda process: True)
+    assert counted(study) == by_export(study) == ["Willing"]
+    assert "never answered" in rademacher("export", study.path, "--bids", tmp_path / "a").output
     assert (
         ": 2." in rademacher("export", study.path, "--bids", tmp_path / "b", "--include", "unanswered").output
     )
@@ -94,7 +93,7 @@ def test_another_machine_lists_an_unanswered_session_and_does_not_export_it_unas
 
 def test_a_log_without_its_json_cannot_show_a_yes(study):
     sit(study, "Unknown").log.with_suffix(".json").unlink()
-    assert (by_analyze(study.path), by_export(study)) == (["Unknown", "Willing"], ["Willing"])
+    assert (by_analyze(study.path), by_export(study)) == (["Willing"], ["Willing"])
 
 
 @pytest.mark.parametrize(

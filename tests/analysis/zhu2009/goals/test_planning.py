@@ -167,6 +167,6 @@ def test_a_sessions_length_is_the_median_of_peoples(tmp_path):
         log = write_log(tmp_path, f"P{number}", "word/noise/10", answers(10, number))
         header, *lines = rows_of(log)
         lines[-1][header.index("onset")] = 60 * minutes
-        save(log, [header, *lines])
+        save(log, [header, *lines]).with_suffix(".json").unlink()
     assert rademacher("power", tmp_path, "--out", tmp_path / "out").status == 0
     assert set(pd.read_csv(tmp_path / "out" / "power.csv").minutes) == {12}
