@@ -88,7 +88,10 @@ def _95th_ms(seconds: list[float]) -> float:
 
 def run() -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
-        design, changes = {"shape/noise/40": PEOPLE // 2}, (*SETTINGS, "online.id_parameter=PID")
+        design, changes = (
+            {"shape/noise/40": PEOPLE // 2},
+            (*SETTINGS, "online.id_parameter=PID", "consent.elsewhere=true"),
+        )
         study = make_study(Path(folder), design, *changes)
         with served_by_the_command(study, "--rehearsal") as server:
             _, alone, _ = asyncio.run(take_part(server.link, 1, 0))

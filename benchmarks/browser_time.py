@@ -69,6 +69,7 @@ def _ours(context: Any, folder: Path, delay: float) -> tuple[list[float], list[f
         {"word/length/5": 1},
         f"test_items={TRIALS - 5}",
         "study_seconds=1",
+        "consent.elsewhere=true",
         "sums=0",
         "practice=false",
     )

@@ -148,9 +148,10 @@ def _separator(text: str) -> str:
     """The separator that CleverCSV finds in the opening rows. A table of one column gets a tab."""
     from clevercsv import Detector  # Slow to import.
 
-    lines = (line for line in io.StringIO(text[:100_000], newline=None) if line.strip())
-    # No spreadsheet quotes with apostrophes, and Builder's ['j'] would leave that in doubt.
-    dialect = Detector().detect("".join(islice(lines, 200)).replace("'", ""), delimiters=list(_SEPARATORS))
+    # It takes minutes over a picture in a cell, and cannot tell whether Builder's ['j'] is quoted.
+    opening = re.sub(r'[^\s,;|"]{40,}', "x", text[:100_000]).replace("'", "")
+    lines = (line for line in io.StringIO(opening, newline=None) if line.strip())
+    dialect = Detector().detect("".join(islice(lines, 60)), delimiters=list(_SEPARATORS))
     return (dialect.delimiter or "\t") if dialect else ","
 
 

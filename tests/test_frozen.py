@@ -151,7 +151,7 @@ def test_a_paid_study_goes_on_as_one_series_in_the_lab_and_in_a_browser(tmp_path
     study = Study.open(shutil.copytree(PAID / "study", tmp_path / "study"))
     assert versions.notice(study, study.paradigm()) == ""
     assert "The plan is unchanged" in rademacher("preregister", study.path).output
-    assert "withdrew" in rademacher("run", study.path, "--participant", "7").output
+    assert "withdrew" in rademacher("run", study.path, "--participant", "7", "--field", "age=30").output
     sit(study, "scripted-6")
     with served(study) as server:
         assert "already taken part" in told(server.link(), 20, query="?PROLIFIC_PID=scripted-no")["text"]

@@ -111,6 +111,6 @@ def _cautions(people: pd.DataFrame) -> list[str]:
     if idle := int((people.loc[~people["excluded"], "unmoved_share"] > MOSTLY_UNMOVED).sum()):
         cautions.append(
             f"In {count(idle, 'session')}, most guesses were left at the starting egg, so the task may not have "
-            "been done. They still count; the table of participants shows which."
+            "been done. They still count; sessions.csv shows which."
         )
     return cautions

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from typing import Any
 
 import docx
@@ -78,7 +78,7 @@ def _new_document(title: str, simulated: bool) -> Any:
     properties, page = document.core_properties, document.sections[0]
     properties.title = f"SIMULATED: {title}" if simulated else title
     properties.author = properties.comments = ""
-    properties.created = properties.modified = datetime.now(UTC)
+    properties.created = properties.modified = datetime.now(timezone.utc)
     page.left_margin = page.right_margin = Inches(1)
     _set_styles(document.styles)
     header = page.header.paragraphs[0]

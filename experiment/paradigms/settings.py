@@ -76,7 +76,7 @@ class Settings(Section):
     """The settings that every experiment has.
 
     An experiment's subclass adds its own fields, and gives `design`, `domains` and `texts` their defaults.
-    A default never changes once released: the protocol hash covers only what differs from the defaults,
+    A default that participants meet never changes: the protocol hash covers only what differs from the defaults,
     so that a new setting leaves the hash of existing studies alone.
     """
 

@@ -11,7 +11,7 @@ def command(
     who: Who,
     yes: Annotated[bool, typer.Option("--yes", help="Erase without asking.")] = False,
 ) -> None:
-    """Erase one person's data for good, at their request. Only a count remains.
+    """Erase one person's data for good, at their request. Only a count and any payment remain.
 
     Example: rademacher withdraw my-study P017
     """

@@ -165,7 +165,8 @@ def test_prolifics_export():
 
 
 def test_a_folder_of_tables_with_an_ending_of_their_own(tmp_path):
-    options = "--column participant=subject --column label=category --column rt=latency --rt-unit ms --code 33=A --code 36=B"
+    options = "--column participant=subject --column label=category --column rt=latency --rt-unit ms"
+    options += " --code 33=A --code 36=B"
     assert rademacher("analyze", CASES / "inquisit", *K, *shlex.split(options), "--out", tmp_path).status == 0
     assert pd.read_csv(tmp_path / "complexity.csv").loc[0, ["m", "complexity"]].tolist() == [
         3,

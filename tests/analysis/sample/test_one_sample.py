@@ -72,7 +72,7 @@ def test_an_export_carries_the_plan_the_fields_and_what_raises_a_flag(study, tmp
     assert ours.tables.keys() == theirs.tables.keys() and set(theirs.bounds.delta) == {0.2}
     assert {"study hidden", "fast answers"} < set(theirs.sessions["flags"])
     assert "repeated id" in set(theirs.sessions.exclusion_reason)
-    of_a_person = ["participant", "session", "file", "exclusion_reason"]
+    of_a_person = ["participant", "session", "file", "exclusion_reason", "started"]
     for name in ours.tables.keys() - {"problems", "departures"}:
         a, b = (each[name].drop(columns=of_a_person, errors="ignore") for each in (ours, theirs))
         a, b = (table.round(9).sort_values(list(table), ignore_index=True) for table in (a, b))

@@ -27,6 +27,7 @@ from experiment.roster.roster import Roster
 from experiment.session import rescue
 from experiment.session.session import Assignment, Session
 from tests import browser as web
+from tests import lab
 from tests.browser import (
     Wire,
     begin,
@@ -39,13 +40,20 @@ from tests.browser import (
     visit,
     wait_for,
 )
-from tests.lab import make_study, only_log, record, rows
+from tests.lab import only_log, record, rows
 from tests.manual import worked_example
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
+STUDIED = """drawn.reduce((sum, { texts, time }, index) =>
+  sum + (texts.join().includes("Study these") ? (drawn[index + 1]?.time ?? performance.now()) - time : 0), 0) / 1000"""
+"""For how long this page has shown the study screen."""
 SHORT = ("sums=0", "practice=false", "study_seconds=1", "closing_questions=false")
 REMINDERS = "Press F for A Press J for B"
+
+
+def make_study(path, design, *changes, **options):
+    return lab.make_study(path, design, "consent.elsewhere=true", *changes, **options)
 
 
 def needs(program):
@@ -138,14 +146,15 @@ def test_the_page_shows_what_the_log_says_and_keeps_its_times_on_a_slow_line(per
     assert abs(np.median(errors)) < 0.035
 
 
-def test_a_second_tab_takes_over_without_a_second_look_or_slot(person, tmp_path):
-    study = make_study(tmp_path / "s", {"word/noise/2": 2}, *SHORT, "study_seconds=60", "countdown=true")
+def test_a_second_tab_takes_over_for_what_is_left_of_the_time_and_takes_no_slot(person, tmp_path):
+    study = make_study(tmp_path / "s", {"word/noise/2": 2}, *SHORT, "study_seconds=5", "countdown=true")
     with served(study) as server:
         to_the_study_screen(first := visit(person, server.link()))
+        time.sleep(1)
         second = visit(person, server.link())
         wait_for(first, "another window")
         turn(second, "Now you will see")
-        assert "Study these" not in json.dumps(second.evaluate("drawn"))
+        assert 0 < second.evaluate(STUDIED) < 4 and first.evaluate(STUDIED) + second.evaluate(STUDIED) < 5.3
         for key in "fj":
             answer(second, key)
         turn(second, "Did you use notes", "j")
@@ -304,7 +313,7 @@ def test_a_dragged_card_follows_the_pointer_while_the_line_is_down(person, tmp_p
         assert until(lambda: page.evaluate("drawn.at(-1).pictures.at(-1)") == [x + 40, y + 30, w, h])
 
 
-def test_a_hundred_drops_reloads_and_kills_lose_no_answer_and_give_no_second_look(browser, tmp_path):
+def test_a_hundred_drops_reloads_and_kills_lose_no_answer_and_give_no_more_time(browser, tmp_path):
     settings = (*SHORT, "sampling=without_replacement", "blank_seconds=0.05", "online.id_parameter=PID")
     study = make_study(tmp_path / "s", {"word/noise/12": 40}, *settings)
     chance, mishaps = random.Random(1), ["drop"] * 45 + ["reload"] * 40 + ["kill"] * 15
@@ -319,9 +328,6 @@ def test_a_hundred_drops_reloads_and_kills_lose_no_answer_and_give_no_second_loo
             with new_person(browser) as context:
                 begin(page := visit(context, f"{wire.link}?PID={who}"))
                 followed[who], looks[who], pending, give_up = [], 0, None, time.monotonic() + 200
-
-                def has_studied(page=page):
-                    return "Study these" in json.dumps(page.evaluate("drawn"))
 
                 while not re.search("has ended|already taken", text := shown(page)):
                     assert time.monotonic() < give_up, text
@@ -343,18 +349,18 @@ def test_a_hundred_drops_reloads_and_kills_lose_no_answer_and_give_no_second_loo
                             wire.cut()
                         elif mishap == "reload":
                             wire.cut()
-                            looks[who] += has_studied()
+                            looks[who] += page.evaluate(STUDIED)
                             page.reload()
                         else:
                             servers.close()
                             port = urlsplit(server.link).port
                             server = servers.enter_context(web.served_by_the_command(study, port=port))
                             until(lambda page=page: page.is_visible("#notice"))
-                looks[who] += has_studied()
+                looks[who] += page.evaluate(STUDIED)
     rescue.move_into_study(study)
     attempts = Roster(study).attempts()
     logs = {each.participant: rows(each.files[0], "test") for each in attempts if each.files}
-    assert len(logs) == sum(bool(each.files) for each in attempts) and max(looks.values()) == 1
+    assert len(logs) == sum(bool(each.files) for each in attempts) and 0.9 < max(looks.values()) < 1.25
     for who, seen in followed.items():
         logged = [(row["item"], row["key"]) for row in logs.get(who, [])]
         assert set(seen) <= set(logged) and len({word for word, _ in logged}) == len(logged)
@@ -368,28 +374,34 @@ def free_port():
 
 
 @needs("caddy")
-def test_the_manuals_recipe_serves_https_behind_caddy(browser, tmp_path):
+def test_the_manuals_recipe_serves_https_behind_caddy_and_logs_no_visitor(browser, tmp_path):
     study, port = make_study(tmp_path / "s", {"word/noise/2": 1}, *SHORT), free_port()
     (recipe,) = (
         code for language, code in worked_example("online.md", "On the internet") if language == "caddyfile"
     )
-    local = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n}\n"
+    local = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1\n"
     home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(tmp_path))
     with served(study) as server, new_person(browser, ignore_https_errors=True) as context:
         recipe = recipe.replace("study.example.org", f"localhost:{port}").replace(
             "8000", str(urlsplit(server.link()).port)
         )
-        (tmp_path / "Caddyfile").write_text(local + recipe, encoding="utf-8")
+        (tmp_path / "Caddyfile").write_text(recipe.replace("{\n", local, 1), encoding="utf-8")
         with subprocess.Popen(
-            ["caddy", "run"], cwd=tmp_path, env=os.environ | home, stderr=subprocess.DEVNULL
+            ["caddy", "run"], cwd=tmp_path, env=os.environ | home, stderr=subprocess.PIPE, text=True
         ) as caddy:
             try:
                 until(lambda: list(tmp_path.rglob("localhost.crt")))
                 time.sleep(0.5)
                 to_the_study_screen(page := visit(context, server.link(f"https://localhost:{port}")))
                 assert page.evaluate("location.protocol") == "https:"
+                link = server.link(f"https://localhost:{port}")
+                server.stop()
+                until(lambda: context.request.get(f"{link}?PID=PANELID").status == 502)
             finally:
                 caddy.terminate()
+            logged = caddy.stderr.read()
+    assert "serving initial configuration" in logged
+    assert not any(secret in logged for secret in ("PANELID", urlsplit(link).path, "remote_ip"))
 
 
 @needs("firefox-esr")
