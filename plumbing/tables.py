@@ -139,6 +139,11 @@ def as_text(value: str) -> str:
     return "'" + value if value.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else value
 
 
+def as_cell(value: str) -> str:
+    """As `as_text`, but a plain number stays one, so that R and pandas read its column as numbers."""
+    return value if re.fullmatch(r"-[0-9]*\.?[0-9]+", value) else as_text(value)
+
+
 def from_text(cell: str) -> str:
     """A cell without the apostrophe that `as_text` put before it."""
     return cell[1:] if cell.startswith("'") and as_text(cell) != cell else cell

@@ -23,7 +23,7 @@ from plumbing.english import count, listed
 from plumbing.errors import UserError
 from plumbing.headers import heading
 from plumbing.progress import Progress, silent
-from plumbing.tables import as_text
+from plumbing.tables import as_cell, as_text
 
 BIDS_VERSION = "1.10.0"
 
@@ -200,5 +200,5 @@ def _tsv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return as_text(" ".join(value.split())) or MISSING
+        return as_cell(" ".join(value.split())) or MISSING
     return MISSING if pd.isna(value) else str(value).removesuffix(".0")

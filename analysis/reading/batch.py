@@ -144,7 +144,7 @@ def batch_of(entries: list[SessionData], found: FoundFiles, problems: Problems) 
         if not entry.record.is_usable:
             entry.events, entry.fields, entry.book = entry.events.slice(0, 0), {}, []
             entry.sidecar = replace(entry.sidecar, interview={})
-    unusable = {entry.identity["session"] for entry in entries if not entry.record.is_usable}
+    unusable = {entry.identity["session"] for entry in entries if not entry.events.num_rows}
     sessions = _sessions(entries)
     sessions[SHARED_ID] = _shared_ids(sessions) | np.array(
         [SHARED_ID in entry.sidecar.texts for entry in entries]

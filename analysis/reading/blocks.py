@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from analysis.reading.session_data import SessionData, events_of
-from analysis.reading.where import value_key
+from analysis.reading.where import likeness, value_key
 from experiment.log import data_use
 from experiment.log.columns import DATA_USE, Value
 from experiment.log.protocol import with_arm
@@ -22,7 +22,7 @@ def as_logged(sessions: list[SessionData]) -> list[SessionData]:
     """Each arm as part of its protocol, and one person's blocks joined into one session."""
     spellings: dict[str, str] = {}
     for each in sessions:
-        arm = spellings.setdefault(each.arm.casefold(), each.arm)
+        arm = spellings.setdefault(likeness(each.arm), each.arm)
         each.identity["protocol"] = with_arm(each.identity["protocol"], arm)
     blocks = [each for each in sessions if each.block]
     people, places = list(_by_person(blocks)), _places({value_key(each.block) for each in blocks})

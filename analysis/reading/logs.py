@@ -1,7 +1,8 @@
 """Logs as sessions: typed, joined to their .json, and checked against their checksums."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,13 +10,13 @@ import pyarrow as pa
 from analysis.reading.exports import is_export_file
 from analysis.reading.problems import Problems
 from analysis.reading.session_data import NO_END, UNKNOWN, SessionData, Table, events_of, schema
-from analysis.reading.sidecar import Sidecar
+from analysis.reading.sidecar import Sidecar, read_sidecar
 from experiment.log import bulk
 from experiment.log.columns import FORMAT, IDENTITY, Value
 from experiment.log.parsing import OPENING
 from experiment.log.reader import Log
 from experiment.paradigms.registry import PARADIGMS
-from experiment.roster.file_entries import FileEntry, entry_of_log
+from experiment.roster.file_entries import FileEntry, entry_of_log, json_of
 from experiment.roster.record import RULES
 from plumbing.errors import UserError
 from plumbing.tables import parse_number
@@ -79,11 +80,15 @@ def sessions_of(logs: Sequence[Log], table: Table, file: LoadedFile, problems: P
         except UserError as error:
             problems.left_out(table.file, str(error))
             continue
+        own = file
         if is_export_file(file.path):
             entry = _entry_of_export(log, file.sidecar)
         else:
-            entry = entry_of_log(log, file.checksum, file.sidecar.whole())
-        session = file.session(typed, entry)
+            if file.sidecar.texts.get("session") != log.session and (path := json_of(log)):
+                with suppress(UserError):  # It is damaged, of which there is a warning.
+                    own = replace(file, sidecar=read_sidecar(path), warnings=[])
+            entry = entry_of_log(log, own.checksum, own.sidecar.whole())
+        session = own.session(typed, entry)
         if log.cut_off:
             session.warnings.append(CUT_OFF)
         if file.edited and session.verified:

@@ -9,7 +9,7 @@ from analysis.reading.session_data import Table
 from plumbing.english import some_of
 from plumbing.errors import UserError, suggest
 from plumbing.headers import Header, heading
-from plumbing.tables import from_text, parse_number
+from plumbing.tables import from_text, is_number, parse_number
 
 NumberedRow = tuple[int, list[str]]
 
@@ -27,6 +27,14 @@ def value_key(cell: str) -> str | float:
         r"0\d", cell
     )  # 007 is not 7, and a float drops a long id's digits.
     return cell if is_id else number
+
+
+def likeness(cell: str) -> str:
+    """The same for names of groups that mean the same, as `Left-handed` and `left handed.` do, or 1 and 1.0."""
+    text = unicodedata.normalize("NFKC", cell).casefold().strip(" \"'").rstrip(" .,;:!。")
+    if is_number(text):
+        return repr(parse_number(text))
+    return " ".join(re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])", " ", text).split())
 
 
 def chosen_rows(table: Table, header: Header, aliases: Mapping[str, int]) -> list[NumberedRow]:

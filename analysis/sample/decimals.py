@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 
 from plumbing.errors import UserError
+from plumbing.tables import parse_number
 
 _GROUPED = {
     mark: re.compile(rf"[+-]?[1-9][0-9]{{0,2}}(\{mark}[0-9]{{3}})+(\{other}[0-9]+)?")
@@ -37,9 +38,10 @@ def without_thousands(name: str, cells: Sequence[str], of_the_file: Collection[s
     if doubtful and not marks:
         marks = set(of_the_file) or {"."}
         (mark, *others) = marks
-        has_hundreds = any(len(cell) == 3 and cell.isdecimal() for cell in cells)
+        largest = max(abs(parse_number(cell)) for cell in cells if _is_doubtful(cell))
+        has_far_more = any(cell.isdecimal() and int(cell) > min(10 * largest, 99) for cell in cells)
         # Beside 950, the 1,050 of a file with decimal commas may have been pasted in from elsewhere.
-        if not others and (has_hundreds if mark in doubtful else not of_the_file):
+        if not others and (has_far_more if mark in doubtful else not of_the_file):
             marks = set()
     if len(marks) == 1:
         other = _OTHER[marks.pop()]

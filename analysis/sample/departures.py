@@ -10,9 +10,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from analysis.reading.batch import Batch
+from analysis.reading.where import likeness
 from analysis.sample.analysis_plan import DeclaredPlan, Options
 from analysis.sample.exclusions import fates
-from analysis.sample.fields import answered, likeness
+from analysis.sample.fields import answered
 from analysis.sample.pooling import AS_RUN, as_run
 from analysis.sample.registrations import Registration
 from analysis.sample.sample import Sample

@@ -29,6 +29,7 @@ def fates(batch: Batch) -> pd.Series:
     is_scored = ~sessions.index.isin(batch.left_out)
     has_answers = sessions.index.isin(batch.events["session"].unique())
     fate = fate.mask(has_answers & ~is_scored & (fate != "missing"), INCOMPLETE)
+    fate = fate.mask((sessions["state"] == "printed") & (sessions["reason"] != ""), sessions["reason"])
     counts = fate.isin(["done", "partial"])
     return fate.mask(counts & sessions["excluded"], "excluded").mask(counts & ~sessions["excluded"], ANALYZED)
 

@@ -10,6 +10,7 @@ import scipy
 
 from analysis.reading.batch import Batch
 from analysis.reading.sidecar import BEFORE
+from analysis.reading.where import likeness
 from analysis.sample.decimals import without_thousands
 from analysis.statistics.intervals import NAN
 from experiment.log.columns import DATA_USE
@@ -18,7 +19,7 @@ from plumbing.headers import heading
 from plumbing.tables import parse_number
 
 FIELD = "field_"
-NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "#null!", ".", "-", "–", "—"})
+NO_VALUE = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "#null!", "data_expired", ".", "-", "–", "—"})
 """What programs write into a cell of a field that has no value, in lower case."""
 MAX_GROUPS = 7
 Covariates = Mapping[str, pd.Series]
@@ -92,14 +93,6 @@ def own_answers(batch: Batch) -> list[str]:
     """The choices and numbers that participants gave themselves before the task."""
     columns = answered(batch.sessions)
     return [name for name, kind in batch.field_kinds.items() if kind == BEFORE and name in columns]
-
-
-def likeness(cell: str) -> str:
-    """The same for cells that mean the same, as `Left-handed` and `left handed.` do, or 1 and 1.0."""
-    text = unicodedata.normalize("NFKC", cell).casefold().strip(" \"'").rstrip(" .,;:!。")
-    if not pd.isna(number := as_number(text)):
-        return repr(number)
-    return " ".join(re.sub(r"(?<=[^\W\d])[-_](?=[^\W\d])", " ", text).split())
 
 
 def group_of(people: pd.DataFrame, field: str) -> pd.Series:

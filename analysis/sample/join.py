@@ -7,7 +7,8 @@ from pathlib import Path
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.sample.fields import FIELD, answered, likeness
+from analysis.reading.where import likeness
+from analysis.sample.fields import FIELD, answered
 from analysis.sample.join_table import JoinTable, Response
 from experiment.log import data_use
 from experiment.roster.corrections import ID
@@ -25,10 +26,13 @@ def refusals_in(table: JoinTable, ids: Collection[str]) -> Iterator[FileEntry]:
     known = set(map(canonical, ids))
     for row in table.responses:
         if row.data_use in (data_use.NO, data_use.UNCLEAR) and canonical(row.participant) in known:
+            cure = "Other commands may not read this file, so run `rademacher withdraw` for them."
+            if row.data_use == data_use.UNCLEAR:
+                cure = "If they agreed, write yes there, in English. If they did not, withdraw them."
+            said = "a no" if row.data_use == data_use.NO else "no plain yes"
             table.problems.warning(
                 table.path,
-                f"By its {row.where}, the data of {row.participant} may not be used. They are left out, but other "
-                "commands do not read this file: run `rademacher withdraw` for them.",
+                f"Its {row.where} has {said} to the use of their data, so that person is left out. {cure}",
             )
             yield FileEntry(ANSWER, "", row.participant, data_use=row.data_use)
 

@@ -92,7 +92,7 @@ class JoinTable:
             if (name := header.names[column]) in self.named:
                 kept[column] = self._plain(name, cells, marks, is_a_workbook=bool(sheet))
                 self.written[name] = written[column]
-            elif name not in (DATA_USE, "source") and not survey.is_own_column(name):
+            elif not (name == "source" or data_use.is_its_heading(name) or survey.is_own_column(name)):
                 self.not_carried.append(written[column])
         for index, (where, row) in enumerate(body):
             missing, unfinished = NO_VALUE | survey.tool.missing, survey.unfinished_columns(row)
@@ -103,7 +103,11 @@ class JoinTable:
             }
             every = survey.cells(row, header)
             said = (
-                data_use.NO if survey.tool.has_refused(every) else data_use.of_typed(every.get("datause", ""))
+                data_use.NO
+                if survey.has_refused(every)
+                else data_use.decisive(
+                    data_use.of_typed(cell) for name, cell in every.items() if data_use.is_its_heading(name)
+                )
             )
             is_simulated = every.get("source") == "simulated"
             self.responses.append(
@@ -112,8 +116,11 @@ class JoinTable:
 
     def _plain(self, name: str, cells: list[str], marks: set[str], is_a_workbook: bool) -> list[str]:
         """A column without marks for thousands. A workbook's own numbers have none, and always a decimal point."""
-        if is_a_workbook:
-            cells = [f"{cell}0" if re.fullmatch(r"-?\d+\.\d{3}", cell) else cell for cell in cells]
+        three_decimals = {cell for cell in cells if re.fullmatch(r"-?\d+\.\d{3}", cell)}
+        if is_a_workbook and not any(
+            cell.endswith("0") for cell in three_decimals
+        ):  # Only text keeps such a zero.
+            cells = [f"{cell}0" if cell in three_decimals else cell for cell in cells]
         try:
             return without_thousands(name, cells, () if is_a_workbook else marks)
         except UserError as error:

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from analysis.reading.batch import Batch
-from analysis.sample.fields import FIELD, answered, as_number, likeness
+from analysis.reading.where import likeness
+from analysis.sample.fields import FIELD, answered, as_number
 from plumbing.english import count
 from plumbing.errors import UserError
 from plumbing.headers import heading
 
 _REPEATED_DIGITS = [int(digit * times) for digit in "6789" for times in range(2, 7)]
-_USUAL_CODES = {9, 97, 98, 997, 998, 9997, 9998, *_REPEATED_DIGITS}
+_USUAL_CODES = {9, 97, 98, 99.9, 99.99, 999.9, 999.99, 9999.9, 997, 998, 9997, 9998, *_REPEATED_DIGITS}
 _USUAL_CODES |= {-code for code in (*range(1, 10), *_USUAL_CODES)}
 _FAR = 3
 """So many SDs beyond the nearest other value."""
@@ -29,15 +30,21 @@ def apply_missing_codes(batch: Batch, codes: Sequence[str | float] | None, used:
         return
     columns = answered(sessions)
     for name in (name for name in map(heading, used) if name in columns):
-        values = sessions[columns[name]].map(as_number).dropna().astype(float)
-        if code := next(
-            (code for code in values.unique() if code in _USUAL_CODES and _lies_far(code, values)), 0
-        ):
-            others = values[values != code]
+        typed = sessions.loc[sessions[columns[name]] != "", columns[name]]
+        values = typed.map(as_number).dropna().astype(float)
+        codes_in_it = [code for code in values.unique() if code in _USUAL_CODES]
+        if 2 * len(values) < len(typed) and values.isin(codes_in_it).all():
+            far, others = codes_in_it, "words"
+        else:
+            far = [code for code in codes_in_it if _lies_far(code, values)]
+            rest = values[~values.isin(far)]
+            others = f"{rest.min():g} to {rest.max():g}"
+        if far:
+            code = far[0]
             raise UserError(
                 f"For {count((values == code).sum(), 'participant')}, {name} is {code:g}, where the others have "
-                f"{others.min():g} to {others.max():g}. If it stands for a missing value, add --missing={code:g}, or "
-                f"missing = [{code:g}] under [analysis]. If no value does, add --missing none, or missing = []."
+                f"{others}. If it stands for a missing value, add --missing={code:g}, or missing = [{code:g}] under "
+                "[analysis]. If no value does, add --missing none, or missing = []."
             )
 
 

@@ -120,11 +120,12 @@ def require_known_order(sessions: Sequence[SessionData]) -> None:
 def without_logs(
     records: Records, folders: Sequence[Path], sessions: Sequence[SessionData], problems: Problems
 ) -> Iterator[SessionData]:
-    """An empty session for each that a study records as done, and whose log was not found."""
+    """An empty session for each that a study records as done and whose log was not found, or whose form was not read."""
     read = {session.record.session for session in sessions}
     for folder, record in records.in_folders(folders):
-        if record.state == "missing" and record.session not in read:
-            problems.left_out(folder, missing_log(record))
+        if record.state in ("missing", "printed") and record.began and record.session not in read:
+            if record.state == "missing":
+                problems.left_out(folder, missing_log(record))
             condition, arm = Quota.parse(record.slot.condition)
             identity = dict.fromkeys(IDENTITY, UNKNOWN) | {
                 "paradigm": sessions[0].identity["paradigm"],

@@ -137,6 +137,7 @@ def sample_of(sessions: Sessions, scoring: Scoring, choices: Choices, encoding: 
     elif choices.join_id:
         raise UserError("--join-id names a column of the file that --join gives. Add --join FILE.")
     batch = sessions.as_batch(choices.use_unanswered)
+    batch.require_scored()
     not_carried = carry_named_columns(batch, named)
     if table:
         join(batch, table)

@@ -140,6 +140,7 @@ def _of_lone_sidecars(
     stems = {str(table).removesuffix(table.suffix) for table in found.tables}
     known = {session.identity["session"] for session in read}
     withdrawn = {name for study in studies for name in study.evidence.marks.withdrawn}
+    stems |= {str(own.sidecar.origin.with_suffix("")) for own in read if own.sidecar.origin}
     answers = []
     for path in (path for path in found.sidecars if str(path)[: -len(path.suffix)] not in stems):
         sidecar = Sidecar()

@@ -17,7 +17,7 @@ from experiment.study.results import OF_ANALYZE, OF_OTHER_COMMANDS, REPORT
 from plumbing import ownership
 from plumbing.english import some_of
 from plumbing.errors import UserError
-from plumbing.tables import as_text
+from plumbing.tables import as_cell, as_text
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -27,7 +27,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
         if isinstance(table[name].dtype, pd.CategoricalDtype):
             safe[name] = table[name].cat.rename_categories(as_text)
         elif not pd.api.types.is_numeric_dtype(table[name]):
-            safe[name] = [as_text(cell) if isinstance(cell, str) else cell for cell in table[name].tolist()]
+            safe[name] = [as_cell(cell) if isinstance(cell, str) else cell for cell in table[name].tolist()]
     header = [as_text(str(name)) for name in table.columns]
     return str(safe.to_csv(index=False, header=header, lineterminator="\r\n")).encode("utf-8", "replace")
 

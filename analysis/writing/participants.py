@@ -61,7 +61,7 @@ def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
     sets = series(without_arms(analyzed), alike)
     if batch.simulated and len(sets) == 1 and (name := batch.sidecar(analyzed.index[0]).get("learner")):
         who += f" (the {name} learner)"
-    if (analyzed["source"] == UNKNOWN).all():
+    if len(analyzed) and (analyzed["source"] == UNKNOWN).all():
         who += " from tables that do not say whether they are people"
     arms = analyzed["protocol"].map(arm).value_counts().drop("", errors="ignore").sort_index()
     in_arms = (

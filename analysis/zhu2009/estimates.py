@@ -16,7 +16,7 @@ from experiment.paradigms.zhu2009.settings import Condition
 MAIN, WITH_EXCLUDED, WITHOUT_FLAGGED = "main", "with excluded", "without flagged"
 WITHOUT_SUSPICION, FIRST_BLOCK = "without suspicion", "first block"
 SAMPLES = {
-    WITH_EXCLUDED: "With the excluded sessions",
+    WITH_EXCLUDED: "With the sessions that were excluded or left out",
     WITHOUT_FLAGGED: "Without the flagged sessions",
     WITHOUT_SUSPICION: "Without those who suspected that there was no rule",
     FIRST_BLOCK: "In the first block alone",

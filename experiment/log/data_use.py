@@ -31,6 +31,11 @@ def of_typed(typed: str) -> str:
     return words.get(typed.strip(" .!").casefold(), UNCLEAR)
 
 
+def is_its_heading(name: str) -> bool:
+    """Whether a table's column holds the answer: data_use, Data use or DataUse."""
+    return "".join(filter(str.isalnum, name.casefold())) == DATA_USE.replace("_", "")
+
+
 def decisive(answers: Iterable[str]) -> str:
     """The answer that counts among those in a session's copies. Any no wins, and anything that may be one."""
     given = set(answers)

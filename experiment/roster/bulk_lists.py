@@ -20,6 +20,7 @@ class Line(NamedTuple):
 
 class BulkList(NamedTuple):
     path: Path
+    number: int
     time: str
     currency: str
     lines: list[Line]
@@ -28,13 +29,16 @@ class BulkList(NamedTuple):
     def new(cls, study: Path, number: int, currency: str, lines: list[Line]) -> "BulkList":
         # The random part keeps two stations' lists from replacing each other when their folders are merged.
         path = _folder(study) / f"{number:04}-{secrets.token_hex(4)}.json"
-        return cls(path, files.timestamp(), currency, lines)
+        return cls(path, number, files.timestamp(), currency, lines)
 
     def save(self) -> None:
         self.path.parent.mkdir(exist_ok=True)
         lines = [line._asdict() for line in self.lines]
         atomic.replace(
-            self.path, files.to_json({"time": self.time, "currency": self.currency, "lines": lines})
+            self.path,
+            files.to_json(
+                {"number": self.number, "time": self.time, "currency": self.currency, "lines": lines}
+            ),
         )
 
     def forget(self, session: str) -> None:
@@ -45,14 +49,14 @@ class BulkList(NamedTuple):
 
 
 def read_lists(studies: Iterable[Path], strict: bool = False) -> list[BulkList]:
-    """The lists in their order: list 1 comes first. With `strict`, a damaged one raises UserError."""
+    """The lists in their order. With `strict`, a damaged one raises UserError."""
     found: list[BulkList] = []
     for path in (Path(entry) for study in studies for entry in listing(_folder(study))):
         saved = files.read_json(path)
         try:
             lines = [Line(**line) for line in saved["lines"]]
             if not any(lines == earlier.lines for earlier in found):  # A syncing program's second copy.
-                found.append(BulkList(path, saved["time"], saved["currency"], lines))
+                found.append(BulkList(path, saved["number"], saved["time"], saved["currency"], lines))
         except (KeyError, TypeError) as error:
             if strict:
                 raise UserError(

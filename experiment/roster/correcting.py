@@ -38,6 +38,8 @@ def correct(study: Study, who: str, new_id: str | None, fields: Mapping[str, str
             f"{who!r} is known only from a table of your own. Correct it there: {attempt.files[0]}"
         )
     reason, questions = _text(reason, "The reason"), questions_of(study, attempt)
+    if data_use.of_typed(fields.get(DATA_USE, "")) == data_use.NO:
+        raise UserError("A no is a withdrawal. Use `rademacher withdraw`.")
     if unknown := [name for name in fields if name not in questions]:
         cure = suggest(unknown[0], questions) if questions else "The study has none."
         raise UserError(f"There is no field {unknown[0]!r}. {cure}")

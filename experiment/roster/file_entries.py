@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,9 +17,11 @@ from experiment.log.reader import Log, Row, logs_in, without_cut_line
 from experiment.paradigms import registry
 from experiment.paradigms.payment import score_of
 from experiment.roster.forms import Form, read_forms
+from experiment.roster.id_columns import only_id_heading
 from experiment.roster.identity import canonical, id_key
+from experiment.roster.surveys import Survey
 from plumbing.errors import UserError
-from plumbing.headers import header_with
+from plumbing.headers import find_header, header_with
 from plumbing.tables import Rows, from_text, parse_number, read_bytes
 
 LOG, FORM, TABLE = "log", "form", "table"
@@ -144,21 +147,34 @@ def entry_of_finished_log(data: bytes, checksum: str, saved: Mapping[str, Any]) 
 def entry_of_log(log: Log, checksum: str, saved: Mapping[str, Any]) -> FileEntry:
     """The entry of any log. `checksum` is its file's, and `saved` is the .json beside that."""
     if saved.get("session") != log.session:
-        saved = {}
+        saved = files.read_json(own) if (own := json_of(log)) else {}
     entry = _of_rows(log.rows, saved)._replace(status=log.status)
     with suppress(ValueError):
         entry = entry._replace(seconds=parse_number(log.rows[-1]["onset"]))
     if log.fault or entry.paradigm not in registry.PARADIGMS:
         return entry
     paradigm = registry.get(entry.paradigm)
-    # A log that is merely cut short has no end row, and its rows are as they were written.
-    is_saved_again = bool(log.status) and saved.get("csv_sha256", checksum) != checksum
+    is_saved_again = saved.get("csv_sha256", checksum) != checksum
     return entry._replace(
         complete=paradigm.complete(log.rows),
         partial=paradigm.has_whole_part(log.rows),
         answers=sum(row["phase"] == paradigm.answer_phase for row in log.rows),
         is_changed=is_saved_again and not is_as_recorded(log.rows, saved, paradigm.columns),
     )
+
+
+def json_of(log: Log) -> Path | None:
+    """The .json of a log that was renamed, or pasted into another file, if that is still in its folder."""
+    with suppress(OSError):
+        folder = log.path.parent
+        if name := _records_in(folder.absolute(), folder.stat().st_mtime_ns).get(log.session):
+            return folder / name
+    return None
+
+
+@lru_cache(maxsize=8)
+def _records_in(folder: Path, changed: int) -> dict[str, str]:
+    return {path.stem.rpartition("_")[2]: path.name for path in folder.glob("[!.]*_*.json")}
 
 
 def _of_rows(rows: Sequence[Row], saved: Mapping[str, Any]) -> FileEntry:
@@ -216,13 +232,21 @@ def _of_form(form: Form, is_sound: bool) -> FileEntry:
 
 
 def _of_table(rows: Rows) -> Iterator[FileEntry]:
-    """Each person in a table of answers, or in any table with the columns participant and data_use."""
-    header = header_with(rows, _OF_A_TABLE) or header_with(rows, ("participant", DATA_USE))
+    """Each person in a table of answers, or in any table with a column of ids and one headed data_use."""
+    header = header_with(rows, _OF_A_TABLE) or find_header(
+        rows, lambda names: any(map(data_use.is_its_heading, names))
+    )
     if header is None:
         return
+    ids = "participant" if "participant" in header.names else only_id_heading(Survey.of(rows), header.names)
+    ours = {
+        ids or "participant": "participant",
+        **dict.fromkeys(filter(data_use.is_its_heading, header.names), DATA_USE),
+    }
+    names = [ours.get(name, name) for name in header.names]
     people: dict[str, list[Row]] = {}
     for _, row in header.body(rows):
-        cells = Row(zip(header.names, map(from_text, row), strict=False))
+        cells = Row(zip(names, map(from_text, row), strict=False))
         if cells["participant"]:
             people.setdefault(canonical(cells["participant"]), []).append(cells)
     for own in people.values():

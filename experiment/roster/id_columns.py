@@ -1,7 +1,7 @@
 """Which columns of a lab's own table may hold participants' ids. `--join` and `withdraw` both ask here."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from experiment.roster.identity import canonical
@@ -23,6 +23,13 @@ _PERSON_HEADING = re.compile(rf"(.*[_.-])?{_PERSON}[_.-]*({_LABEL}|number|num|no
 def is_id_heading(name: str) -> bool:
     """Whether a heading, as `heading` writes it, says that its column holds ids."""
     return bool(_ID_HEADING.fullmatch(name))
+
+
+def only_id_heading(survey: Survey, names: Sequence[str]) -> str | None:
+    """The one heading that names a person or, without any, the one that says id; None if there is no such one."""
+    headed = [name for name in names if is_id_heading(name) and not survey.is_own_column(name)]
+    found = [name for name in headed if _PERSON_HEADING.fullmatch(name)] or headed
+    return found[0] if len(found) == 1 else None
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ class Withdrawn(NamedTuple):
     panel: str = ""
     participant: str = ""
     """Their id itself, only while it is needed to pay them."""
+    in_a_table: str = ""
+    """When a table of payments showed that id, if no bulk list can pay them. `withdraw` may then erase it."""
 
     def save(self, study: Path, session: str) -> None:
         path = mark_file(study, "withdrawn", session)

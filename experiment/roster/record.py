@@ -144,7 +144,9 @@ def records_of(evidence: Evidence) -> list[Record]:
     visits = {name: own[0][1].visit for name, own in copies.items() if own}
     people = defaultdict(list)
     for record in records:
-        people[canonical(record.participant) or record.session].append(record)
+        mark = evidence.marks.withdrawn.get(record.session)
+        key = id_key(record.participant) if record.participant else mark and mark.id
+        people[key or record.session].append(record)
     return [record for own in people.values() for record in _paid_once(list(_first_counts(own, visits)))]
 
 
@@ -160,7 +162,8 @@ class _SaidById(NamedTuple):
     in_tables: Mapping[str, Sequence[str]]
     """By canonical id. It holds for every session under that id."""
     in_sessions: Mapping[str, Sequence[str]]
-    """Each no of a log or a form, by `id_key`. It holds for that session, and for the id's rows in tables."""
+    """Each no of a log or a form, by `id_key`. It holds for that session, for the id's rows in tables, and for any
+    other session under a panel's id, which is one person's."""
 
 
 def _said_by_id(evidence: Evidence) -> _SaidById:
@@ -211,8 +214,8 @@ def _record(
     said.append(data_use.of_typed(corrected.get(DATA_USE, "")))
     if session in evidence.marks.withdrawn or session in evidence.withdrawn_here:
         said.append(data_use.NO)
-    if best.kind == TABLE and participant:
-        said += [answer for name in names for answer in by_id.in_sessions.get(name, ())]
+    if participant and (best.kind == TABLE or best.panel):
+        said += [answer for name in id_keys(participant) for answer in by_id.in_sessions.get(name, ())]
     if packet.asks_after_debrief if packet else _may_have_been_asked(best, settings):
         said.append(data_use.UNANSWERED)
     answer = data_use.decisive(said)
@@ -354,8 +357,12 @@ def _first_counts(own: Sequence[Record], visits: Mapping[str, float | None]) -> 
         record for record in own if record.began and not record.exclusion and record.state != "withdrawn"
     ]
     first = _first(rivals, visits) if len(rivals) > 1 else None
+    # Of someone who withdrew, nothing is left to tell whether this is their second visit.
+    has_withdrawn = any(record.state == "withdrawn" and record.slot.number for record in own)
     for record in own:
-        if len(rivals) < 2 or record is first or record not in rivals or not record.counts:
+        if has_withdrawn and record.counts:
+            yield record._replace(state="shared id")
+        elif len(rivals) < 2 or record is first or record not in rivals or not record.counts:
             yield record
         elif first:
             yield record._replace(state="left out", reason=REPEAT)

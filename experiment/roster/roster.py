@@ -65,7 +65,7 @@ def roster_warnings(roster_state: RosterState) -> Iterator[str]:
         elif record.state == "shared id":
             yield (
                 f"Session {record.session} shares the id {record.participant} with another, and nothing tells which "
-                "came first. Exclude the later one or, if they are two people, correct an id."
+                "came first. Exclude or withdraw the later one or, if they are two people, correct an id."
             )
     holding = Counter(attempt.slot for attempt in roster_state.attempts if attempt.state in HOLDS_SLOT)
     for slot, count in holding.items():
@@ -126,14 +126,13 @@ class Roster:
         found = list(self._file_entries(contents, known))
         known.save()
         on_this_machine.remember_study(self.study.path)
-        lists = enumerate(read_lists(contents.studies), 1)
         evidence = Evidence(
             list(_of_people(found, {*claimed, *packets})),
             claimed,
             packets,
             Marks.of(contents.studies),
             Corrections.of(contents.studies),
-            {line.session: number for number, bulk_list in lists for line in bulk_list.lines},
+            {line.session: own.number for own in read_lists(contents.studies) for line in own.lines},
             on_this_machine.withdrawn_here(),
             self.study.settings,
         )

@@ -151,8 +151,7 @@ TOOLS = (
         "Prolific",
         ({"submissionid", "participantid"},),
         "submissionid|status|.*at|timetaken|completioncode|totalapprovals",
-        has_refused=lambda cells: cells.get("status") == "returned" or "consent_revoked" in cells.values(),
-        missing=frozenset({"data_expired", "consent_revoked"}),
+        has_refused=lambda cells: cells.get("status") == "returned",
     ),
     Tool(
         "Microsoft Forms",
@@ -204,6 +203,10 @@ class Survey:
         header = header or self.header
         names = header.names if header else ()
         return {squeezed(name): cell.casefold() for name, cell in zip(names, row, strict=False)}
+
+    def has_refused(self, cells: Cells) -> bool:
+        """Prolific's word for it counts in any table, as people copy its columns into their own."""
+        return self.tool.has_refused(cells) or "consent_revoked" in cells.values()
 
     def is_own_column(self, name: str) -> bool:
         return bool(re.fullmatch(self.tool.own_columns, squeezed(name)))

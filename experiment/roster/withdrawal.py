@@ -68,7 +68,7 @@ class Withdrawal:
             mark = mark._replace(outcome=attempt.outcome)
         if attempt.due:  # The books must still add up.
             mark = mark._replace(due=attempt.due, date=attempt.started[:10], panel=attempt.panel)
-        if earlier.participant or _is_yet_to_be_paid(attempt):
+        if (earlier.participant and not earlier.in_a_table) or _is_yet_to_be_paid(attempt):
             mark = mark._replace(participant=participant)
         return cls(study, attempt, mark, erased, kept)
 

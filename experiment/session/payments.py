@@ -6,9 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
+from experiment.log import files
 from experiment.roster.bulk_lists import BulkList, Line, read_lists
 from experiment.roster.record import Record
 from experiment.roster.roster import Roster, RosterState
@@ -66,7 +68,11 @@ def _write_table(study: Study, state: RosterState, paid: Sequence[Record], out: 
         totals[currency] += record.due.total
     # With the byte order mark, Excel reads accents rightly.
     ownership.write_files(out.parent, {out.name: _csv(rows).encode("utf-8-sig")})
-    _forget_ids(study, state, [record for record in paid if not _suits_prolific(record)])
+    named = [
+        record for record in paid if record.state == "withdrawn" and record.participant and not record.files
+    ]
+    by_hand = [record for record in named if not _suits_prolific(record)]
+    _change_marks(study, state, by_hand, in_a_table=files.timestamp())
     owed = sum(not _is_owed_nothing(record) for record in paid)
     money_in_all = listed(spaced(str(total), currency) for currency, total in totals.items() if total)
     return [
@@ -74,13 +80,14 @@ def _write_table(study: Study, state: RosterState, paid: Sequence[Record], out: 
         Message(
             f"It has {count(owed, 'payment')}" + (f", of {money_in_all} in all." if money_in_all else ".")
         ),
+        *map(_erase_afterwards, by_hand),
     ]
 
 
 def _write_list(study: Study, state: RosterState, paid: Sequence[Record], out: Path) -> list[Message]:
     """The amounts that no earlier list has. The study's copy is saved first, so that a kill cannot repeat them."""
-    number = len(read_lists(state.folders, strict=True)) + 1
-    new = [record for record in _of_the_panel(paid) if not record.listed and record.participant]
+    number = max((earlier.number for earlier in read_lists(state.folders, strict=True)), default=0) + 1
+    new = [record for record in _of_prolific(study, paid) if not record.listed and record.participant]
     amounts = {
         record: amount
         for record in new
@@ -105,32 +112,37 @@ def _write_list(study: Study, state: RosterState, paid: Sequence[Record], out: P
     except (UserError, OSError):
         bulk_list.path.unlink()
         raise
-    _forget_ids(study, state, amounts)
+    _change_marks(study, state, amounts, participant="")
     said = [
         Message(f"Written: {out}"),
         Message(
-            f"{_summary(number, bulk_list)} No later list will have these; `--again {number}` writes it once more."
+            f"{_summary(bulk_list)} No later list will have these; `--again {number}` writes it once more."
         ),
     ]
-    for record in (record for record in amounts if record.state == "withdrawn"):
-        command = f"rademacher withdraw STUDY {record.session}"
-        said.append(
-            Message(f"One is for someone who withdrew. Once it is paid, erase their id: `{command}`.")
-        )
-    return said
+    return [*said, *(_erase_afterwards(record) for record in amounts if record.state == "withdrawn")]
+
+
+def _erase_afterwards(record: Record) -> Message:
+    command = f"rademacher withdraw STUDY {record.session}"
+    return Message(f"One is for someone who withdrew. Once it is paid, erase their id: `{command}`.")
 
 
 def _write_again(study: Study, out: Path, number: int) -> list[Message]:
     lists = read_lists([study.path], strict=True)
-    if not 1 <= number <= len(lists):
+    if not (found := [bulk_list for bulk_list in lists if bulk_list.number == number]):
         raise UserError(
             f"There is no list {number}. This study has {count(len(lists), 'list')} for Prolific."
         )
-    bulk_list = lists[number - 1]
+    bulk_list, *others = found
+    if others:
+        raise UserError(
+            f"Several stations wrote a list {number}. Run this on the station whose list you need, or read its copy: "
+            f"{some_of(own.path for own in found)}."
+        )
     _write_lines(out, [line for line in bulk_list.lines if line.participant])
     said = [
         Message(f"Written: {out}"),
-        Message(f"{_summary(number, bulk_list)} Prolific pays a list each time that it is sent.", True),
+        Message(f"{_summary(bulk_list)} Prolific pays a list each time that it is sent.", True),
     ]
     if erased := sum(not line.participant for line in bulk_list.lines):
         said.append(
@@ -139,12 +151,17 @@ def _write_again(study: Study, out: Path, number: int) -> list[Message]:
     return said
 
 
-def _of_the_panel(paid: Sequence[Record]) -> list[Record]:
+def _of_prolific(study: Study, paid: Sequence[Record]) -> list[Record]:
     """Prolific's sessions: one id from the lab or from another panel would fail the whole list."""
     sent = [record for record in paid if record.panel]
-    if not sent:
-        raise UserError("No session came from a panel, as [online] id_parameter tells. Use --format table.")
-    return [record for record in sent if "prolific" in record.panel.casefold()] or sent
+    if named := [record for record in sent if "prolific" in record.panel.casefold()]:
+        return named
+    online = study.settings.online
+    if (
+        not sent or "survey_code" in f"{online.id_parameter} {online.finished_url}".casefold()
+    ):  # That is SONA's.
+        raise UserError("No session came from Prolific, as [online] id_parameter tells. Use --format table.")
+    return sent
 
 
 def _suits_prolific(record: Record) -> bool:
@@ -155,11 +172,11 @@ def _is_owed_nothing(record: Record) -> bool:
     return not (record.due and (record.due.total or record.due.credit))
 
 
-def _forget_ids(study: Study, state: RosterState, now_listed: Iterable[Record]) -> None:
-    """Take out of their marks the ids that were kept only to pay those who withdrew."""
-    for record in now_listed:
+def _change_marks(study: Study, state: RosterState, records: Iterable[Record], **changes: Any) -> None:
+    """Change the marks of those who withdrew, and whose ids were kept to pay them."""
+    for record in records:
         if (mark := state.evidence.marks.withdrawn.get(record.session)) and mark.participant:
-            mark._replace(participant="").save(study.path, record.session)
+            mark._replace(**changes).save(study.path, record.session)
 
 
 def _on_the_others(attempts: Sequence[Record]) -> Iterator[Message]:
@@ -182,10 +199,10 @@ def _on_the_others(attempts: Sequence[Record]) -> Iterator[Message]:
         )
 
 
-def _summary(number: int, bulk_list: BulkList) -> str:
+def _summary(bulk_list: BulkList) -> str:
     total = sum(Decimal(line.amount) for line in bulk_list.lines)
     return (
-        f"List {number}, of {bulk_list.time[:10]}, has {count(len(bulk_list.lines), 'payment')}, of {total} "
+        f"List {bulk_list.number}, of {bulk_list.time[:10]}, has {count(len(bulk_list.lines), 'payment')}, of {total} "
         f"{bulk_list.currency} in all."
     )
 

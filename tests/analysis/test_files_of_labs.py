@@ -207,3 +207,22 @@ def test_a_kill_while_results_are_written_leaves_a_mark_until_the_next_run(table
     assert "may be of two runs" in (out / "UNFINISHED-report.txt").read_text()
     analyze(table).write(out)
     assert not list(out.glob("UNFINISHED*"))
+
+
+def test_a_code_among_words_is_no_group_and_a_negative_number_stays_a_number(table, tmp_path):
+    with pytest.raises(UserError, match="x is -9, where the others have words"):
+        joined(table, ["a", "b"] * 5 + [-9, 999], by="x")
+    joined(table, [place / 2 - 3 for place in range(12)]).write(tmp_path / "out")
+    assert pd.read_csv(tmp_path / "out" / "sessions.csv").field_x.min() == -3
+
+
+def test_thousands_in_response_times_and_like_arms_are_read_rightly(tmp_path):
+    rows = [
+        [*row, rt, arm]
+        for who, arm in (("a", "Bonus"), ("b", "bonus."))
+        for row, rt in zip(
+            plain_rows(who, "word/noise/3", answers(3)), ("150", "1,500", "1,600"), strict=True
+        )
+    ]
+    results = analyze(save(tmp_path / "t.csv", [[*PLAIN, "rt", "arm"], *rows]), rt_unit="ms")
+    assert (list(results.sessions.rt_median), list(results.complexity.m)) == ([1.5, 1.5], [2])

@@ -12,6 +12,8 @@ from analysis.sample.series import GROUP
 from analysis.zhu2009.importing import correctness, headless
 from analysis.zhu2009.importing.codes import CODED, category, role
 from analysis.zhu2009.importing.correctness import CORRECT
+from experiment.log import data_use
+from experiment.log.columns import DATA_USE
 from plumbing.decoding import codec_name
 from plumbing.english import listed, some_of, spaced
 from plumbing.errors import UserError, suggest
@@ -129,7 +131,11 @@ def find_columns(table: Table) -> tuple[Table, AnswerColumns]:
         raise UserError(f"{table.where(header.number)}: two columns are called {twice!r}. {cure}.")
     ours = {name: header.names.index(theirs) for name, theirs in sources.items()}
     taken = {"", *sources, *sources.values(), *map(heading, given.ignored), *REQUIRED, *OPTIONAL}
-    others = {name: index for index, name in enumerate(header.names) if name not in taken}
+    others = {
+        DATA_USE if data_use.is_its_heading(name) else name: index
+        for index, name in enumerate(header.names)
+        if name not in taken
+    }
     return table, AnswerColumns(header, ours, others, _constants(table, header, ours))
 
 

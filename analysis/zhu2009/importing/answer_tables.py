@@ -159,7 +159,7 @@ def _split(table: Table, columns: AnswerColumns, answers: list[Answer]) -> Itera
                 f"{_at(table, number)} has more cells than the header. Look for a stray comma, or add a heading."
             )
         for name in needed:
-            if not cells[name]:
+            if not cells[name] or (name == "arm" and cells[name].casefold() in NOTHING - {"none"}):
                 raise UserError(
                     f"{_at(table, number)} has no {name}. Fill it in, or choose the answers' rows with --where "
                     "COLUMN=VALUE."
@@ -297,18 +297,12 @@ def _times(table: Table, answers: list[Answer]) -> tuple[list[float | None], lis
             warnings = warnings or [
                 f"{table.where(number)}: the rt {cells['rt']!r} is not a number. The answer is used without it."
             ]
-    if doubtful := _with_thousands_marks(answers, times):
-        number, cells, _ = answers[doubtful[0]]
-        warnings.append(
-            f"{table.where(number)}: the rt {cells['rt']!r} seems to have a mark for thousands. Remove such marks. "
-            "Until then, those answers are used without their times."
-        )
-        for index in doubtful:
-            times[index] = None
+    for index in _with_thousands_marks(answers, times, table.column_map.rt_unit):
+        times[index] = float(re.sub("[.,]", "", answers[index].cells["rt"]))
     return times, warnings
 
 
-def _with_thousands_marks(answers: list[Answer], times: list[float | None]) -> list[int]:
+def _with_thousands_marks(answers: list[Answer], times: list[float | None], unit: str | None) -> list[int]:
     """The places of times such as 1,034 that stand among whole milliseconds."""
     marked = [
         index for index, each in enumerate(answers) if _WITH_THOUSANDS.fullmatch(each.cells.get("rt", ""))
@@ -316,9 +310,8 @@ def _with_thousands_marks(answers: list[Answer], times: list[float | None]) -> l
     if not marked:
         return []
     others = [time for index, time in enumerate(times) if time is not None and index not in marked]
-    if others and all(time.is_integer() for time in others) and median(others) >= _TELLS_THE_UNIT:
-        return marked
-    return []
+    are_milliseconds = unit == "ms" or bool(others and median(others) >= _TELLS_THE_UNIT)
+    return marked if are_milliseconds and all(time.is_integer() for time in others) else []
 
 
 def _per_second(table: Table, blocks: list[list[float | None]]) -> int | None:

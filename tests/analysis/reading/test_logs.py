@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pandas as pd
@@ -9,7 +10,7 @@ from analysis.analyze import analyze
 from analysis.registry import read
 from plumbing import tables
 from plumbing.errors import UserError
-from tests.analysis.made import HEADER, answers, mark, rows_of, save, write_log
+from tests.analysis.made import HEADER, answers, mark, rows_of, save, session_of, write_log
 
 PROPERTY = settings(
     derandomize=True, max_examples=50, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -99,6 +100,7 @@ def test_logs_joined_into_one_file_are_told_apart(tmp_path):
 
 def test_a_cut_last_line_or_a_lost_json_is_a_warning_and_a_lost_csv_is_a_loss(tmp_path):
     cut, bare, lost, damaged = (write_log(tmp_path, who) for who in "abcd")
+    cut.with_suffix(".json").write_text(json.dumps({"session": session_of(cut)}))  # As a kill leaves it.
     cut.write_bytes(cut.read_bytes()[:-60] + b"\0" * 20)
     bare.with_suffix(".json").unlink()
     lost.unlink()

@@ -118,8 +118,8 @@ def test_a_file_that_the_headings_do_not_suit_is_left_out(tmp_path, text, option
 @pytest.mark.parametrize("mark", ".,")
 def test_a_time_with_a_mark_for_thousands_is_not_read_as_one_millisecond(tmp_path, mark):
     path = written(tmp_path / "s.csv", "1;1;1;700\n" * 3 + f"2;2;2;1{mark}034\n" * 7)
-    people, (reason,) = scored(path, HEADED)
-    assert (list(people.rt), "Row 4" in reason and "thousands" in reason) == ([0.7], True)
+    people, reasons = scored(path, HEADED)
+    assert (list(people.rt), reasons) == ([1.034], [])
 
 
 def test_notes_among_files_without_headings_stay_notes(tmp_path):

@@ -259,3 +259,27 @@ def test_a_change_of_what_people_read_about_the_task_makes_another_protocol(tmp_
     results = analyze(study.path)
     assert list(results.complexity.m) == [1, 1] and "Please take notes." in prose(manuscript(results))
     assert list(analyze(study.path, pool_protocols="No matter.").complexity.m) == [2]
+
+
+def test_a_withdrawal_reaches_both_sessions_of_a_panels_id_and_pays_no_second_one(tmp_path):
+    study = paying(tmp_path, "stations=2")
+    other = Study.open(shutil.copytree(study.path, tmp_path / "other"))
+    sessions = {
+        of_a_panel(own, "Twice", station=number).record.session
+        for number, own in enumerate((study, other), 1)
+    }
+    for name in ("sessions", "allocation"):
+        shutil.copytree(other.path / name, study.path / name, dirs_exist_ok=True)
+    assert bulk(study) == ["Twice,0.50"]
+    (paid,) = (each.session for each in Roster(study).attempts() if each.listed)
+    assert paid in sessions and rademacher("withdraw", study.path, paid, "--yes").status == 0
+    assert bulk(study) == [] and {each.state for each in Roster(study).attempts()} == {"withdrawn"}
+
+
+def test_an_id_that_only_a_table_can_pay_stays_until_the_lab_erases_it(tmp_path):
+    study = paying(tmp_path, ASKS, "payment.currency=EUR")
+    session = of_a_panel(study, "Refuser", {"data use": instead(Key(1, "j"))}).record.session
+    rademacher("withdraw", study.path, session, "--yes")
+    assert [table(study)[0]["participant"] for _ in range(2)] == ["Refuser"] * 2
+    rademacher("withdraw", study.path, session, "--yes")
+    assert mentions(study, "Refuser") == [] and table(study)[0]["total"] == "4.50"

@@ -56,6 +56,7 @@ def test_a_log_without_its_claim_is_judged_by_the_fullest_of_its_copies(study):
     assert attempt[1:4] == (Slot(BLOCKS, 1, 1), "done", 0)
     (study.path / "early.csv").write_bytes(first_lines(log, 3))
     log.write_bytes(first_lines(log, 8))
+    log.with_suffix(".json").unlink()
     assert states(study) == {"P1": "partial"}
     log.unlink()
     assert states(study) == {"P1": "stopped"}

@@ -109,7 +109,7 @@ def test_a_withdrawal_reaches_a_table_under_any_spelling_of_the_id(tmp_path, spe
 def test_a_no_in_any_table_of_the_study_holds_for_every_command(tmp_path):
     study = small(tmp_path)
     sit(study, "P1"), sit(study, "P2")
-    save(study.path / "survey.csv", [["participant", "data_use"], ["p1", "nein"], ["P2", "yes"]])
+    save(study.path / "survey.csv", [["Subject", "DataUse"], ["p1", "nein"], ["P2", "yes"]])
     assert counted(study) == by_export(study) == ["P2"]
 
 
@@ -229,3 +229,16 @@ def test_a_fault_before_the_consent_is_owed_nothing_by_anybodys_count(tmp_path):
     result = sit(study, "P1", {"welcome": fault})
     assert "To pay" not in " ".join(each.text for each in after_session(study, result, False))
     assert [(each.state, each.due) for each in Roster(study).attempts()] == [("not begun", None)]
+
+
+def test_a_renamed_log_is_still_held_to_its_json(tmp_path):
+    study = small(tmp_path, PAY)
+    logs = {
+        who: sit(study, who, {"used_aids": instead(Key(1, key))}, medium="browser").log
+        for who, key in (("Aids", "f"), ("Cut", "j"), ("Fine", "j"))
+    }
+    save(logs["Cut"], rows_of(logs["Cut"])[:-1])
+    for who, log in logs.items():
+        log.rename(log.with_name(f"{who} checked.csv"))
+    assert (counted(study), reasons(study)) == (["Fine"], {"Aids": "admitted aids", "Cut": "changed log"})
+    assert all(each.due for each in Roster(study).attempts())

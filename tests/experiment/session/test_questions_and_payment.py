@@ -216,7 +216,7 @@ def test_everyone_is_paid_however_their_session_ended(tmp_path):
         "(withdrawn)": (str(withdrawn.record.due.total), "0.5"),
     }
     assert (
-        "No session came from a panel"
+        "No session came from Prolific"
         in rademacher("payments", study.path, "--out", "p", "--format", "prolific").output
     )
 
