@@ -83,7 +83,7 @@ def _designs(batch: Batch) -> pd.DataFrame:
     blocks = batch.sessions.loc[rows["session"]].set_axis(rows.index).join(rows[_DESIGN])
     return blocks.assign(
         stimulus_set=rows["block_stimuli"].where(rows["block_stimuli"] != "", blocks["stimulus_set"]),
-        blocks_due=rows["session"].map(starts.set_index("session")["blocks"]),
+        blocks_due=rows["session"].map(starts.set_index("session")["blocks"]).astype(float),
     )
 
 

@@ -102,6 +102,6 @@ def test_a_bonus_against_a_control_needs_no_terminal(workstation, study, tmp_pat
         assert record(log)["interview"]["rule"] == "Stacheln"
     report = study.results / "report.html"
     assert (tmp_path / "opened").read_text(encoding="utf-8").strip() == report.as_uri()
-    assert all(
-        words in report.read_text(encoding="utf-8") for words in ("H1 (motivation)", "Vertippt", "0.25")
-    )
+    page = report.read_text(encoding="utf-8")
+    assert "H1 (motivation)" in page and "0.25" in page and "Vertippt" not in page
+    assert "Vertippt" in (study.results / "corrections.csv").read_text(encoding="utf-8")
