@@ -8,6 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from analysis import registry
+from analysis.effects.fields import Fields
+from analysis.effects.report import with_effects, with_questions
 from analysis.reading.batch import Batch
 from analysis.reading.options import ColumnMap
 from analysis.reading.session_data import UNKNOWN
@@ -19,12 +21,12 @@ from analysis.sample.exclusions import BY_FLAG, attrition, fates
 from analysis.sample.sample import Sample
 from analysis.sample.series import GROUP, learner, series, with_arm_column, without_arms
 from analysis.writing.apparatus import apparatus, software
+from analysis.writing.description import Description
 from analysis.writing.outline import outline
 from analysis.writing.participants import attrition_view, how_many_people, participants
-from analysis.writing.pooled import with_protocols_apart
+from analysis.writing.pooled import with_pooled_settings
 from analysis.writing.references import cited
 from analysis.writing.report import APPARATUS, PARTICIPANTS, Paragraph, Report
-from analysis.writing.sections import views_to_show
 from analysis.writing.wording import blank
 from analysis.zhu2009.importing.supplied import PAPER
 from experiment.roster.record import RULES
@@ -108,22 +110,24 @@ def analyze(
     batch = sample.batch
     batch.require_scored()
     part = registry.get(batch.paradigm)
-    report = part.report(sample)
+    fields = Fields.of(sample)
+    study = with_questions(Description.of(sample, fields.shares), part.cell_scores)
+    report = with_effects(part.report(sample, study), sample, fields, study, part.cell_scores)
     if sample.is_pooled:
-        report = with_protocols_apart(report, part.report(sample.unpooled()), sample)
+        report = with_pooled_settings(report, sample)
     name = (batch.studies[0] if len(batch.studies) == 1 else Path(paths[0]).resolve()).name
     if len(batch.studies) != 1 and any(participant in name for participant in batch.sessions["participant"]):
         name = ""  # One person's file or folder is named for them.
-    report = replace(_with_common_sections(report, sample, part.options), name=printable(name))
+    report = replace(_with_common_sections(report, sample), title=part.title, name=printable(name))
     inputs = [each for each in (choices.join, choices.complexity) if isinstance(each, Path)]
     return Results(batch.paradigm, batch.simulated, report, [*batch.files, *inputs])
 
 
-def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str]) -> Report:
-    """A part's report, with what every report has. `honoured` names the options that the part followed."""
+def _with_common_sections(report: Report, sample: Sample) -> Report:
+    """A part's report, with what every report has."""
     batch = sample.batch
     _report_unlike_sizes(batch)
-    departed = departures(sample, honoured)
+    departed = departures(sample)
     reasons = departed["in_words"].where(departed["in_words"] != "", departed["reason"]).tolist()
     tables = {**report.tables, "attrition": attrition(batch), "problems": batch.problems.table()}
     if batch.book:
@@ -137,13 +141,16 @@ def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str
         about_the_plan.append(blank("whether the study was preregistered"))
     counted = sample.counted
     methods = [
-        *(Paragraph(text, PARTICIPANTS) for text in participants(batch, sample.series_columns)),
-        *(Paragraph(apparatus(batch, rows), APPARATUS) for _, rows in counted.groupby("medium")),
+        *(Paragraph(text, PARTICIPANTS) for text in participants(batch, sample.tested_apart)),
+        *(
+            Paragraph(text, APPARATUS)
+            for text in dict.fromkeys(apparatus(batch, rows) for _, rows in counted.groupby("medium"))
+        ),
         *report.methods,
         " ".join(about_the_plan),
         software(),
     ]
-    views = [*views_to_show(report), attrition_view(batch)]
+    views = [*(view for view in report.views if view.table in tables), attrition_view(batch)]
     report = replace(report, tables=tables, views=views, methods=methods)
     _, results, shown, plots = outline(report)
     texts = [*methods, *(text for section in results for text in section.paragraphs)]
@@ -153,7 +160,7 @@ def _with_common_sections(report: Report, sample: Sample, honoured: Sequence[str
         people=how_many_people(batch),
         cautions=[
             *(f"Departure from the plan: {reason}" for reason in reasons),
-            *_cautions(batch),
+            *_cautions(sample),
             *report.cautions,
         ],
         plan_statement=plan_statement,
@@ -180,11 +187,12 @@ def _report_unlike_sizes(batch: Batch) -> None:
             )
 
 
-def _cautions(batch: Batch) -> list[str]:
+def _cautions(sample: Sample) -> list[str]:
+    batch = sample.batch
     sessions = batch.sessions.drop(index=list(batch.left_out))
     cautions = []
-    if len(pieces := series(without_arms(sessions))) > 1:
-        names = "; ".join(f"{name} ({count(len(piece), 'session')})" for name, piece in pieces[:12])
+    if len(pieces := series(without_arms(sessions), sample.tested_apart)) > 1:
+        names = "; ".join(f"{count(len(piece), 'session')} {name}" for name, piece in pieces[:12])
         cure = (
             " To pool protocols, give a reason with --pool-protocols."
             if _differ_in_protocol(sessions)
@@ -209,8 +217,12 @@ def _cautions(batch: Batch) -> list[str]:
     excluded = {"the experimenter": int((fate == "excluded").sum()) - by_flag, "quality flags": by_flag}
     if who := listed(f"{by} excluded {count(many, 'session')}" for by, many in excluded.items() if many):
         cautions.append(
-            f"{capitalized(who)}. The findings and figures are without excluded sessions; the tables also give "
-            "the results with them."
+            f"{capitalized(who)}. The findings and figures are without excluded sessions; sensitivity.csv "
+            "has the results with them."
+        )
+    if flagged := sample.counted.loc[sample.counted["flags"] != "", "session"].nunique():
+        cautions.append(
+            f"Quality flags mark {count(flagged, 'session')}. sensitivity.csv has the results without."
         )
     if batch.beyond_reach:
         cautions.append(

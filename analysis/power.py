@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from analysis import registry
+from analysis.effects.goals import with_hypotheses
+from analysis.planning.goals import Goals
 from analysis.planning.planner import find_sample_sizes
 from analysis.planning.request import Request
 from analysis.reading.options import ColumnMap
@@ -18,6 +20,7 @@ from plumbing.errors import UserError
 from plumbing.progress import Progress, silent
 
 _USUAL_PARADIGM = "zhu2009"
+_GUESSED_MINUTES = 15.0
 
 
 def plan_sample_sizes(
@@ -47,10 +50,16 @@ def plan_sample_sizes(
         except NothingToScore:
             if not request.settings:  # Hypotheses can be planned for from the design alone.
                 raise
-    goals = registry.get(paradigm).goals
-    if goals is None:
-        raise UserError(f"The {paradigm} experiment has no goals that a sample size could be planned for.")
-    found = find_sample_sizes(goals(request, series, progress), request.minutes, series)
+    part = registry.get(paradigm)
+    if part.goals and (series or not request.settings or request.effects.any_given):
+        goals = part.goals(request, series, progress)
+    else:
+        origin = series.origin if series else {"source": "stated"}
+        goals = Goals(goals=[], tables={}, origin=origin, guessed_minutes=_GUESSED_MINUTES, method="")
+    goals = with_hypotheses(goals, request, series, part.cell_scores)
+    if not goals.goals:
+        raise UserError("There is nothing to plan for. Declare a hypothesis, or pilot or run more sessions.")
+    found = find_sample_sizes(goals, request.minutes, series)
     report, simulated = sample_size_report(found, series), bool(series and series.simulated)
     page = write_side_page(out, "power", report, simulated, FIGURE_FILES)
     return SidePage(page, report, simulated, series.sample.batch.problems.table() if series else None)

@@ -1,17 +1,19 @@
 """A study's preregistration: the document to paste into a registry, and the record of its hash."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 from importlib.metadata import version
 from typing import NamedTuple
 
 from analysis import registry
-from analysis.part import Part
+from analysis.effects.report import power_of, with_questions
 from analysis.sample.registrations import Registration, checksum, read_registrations, record
 from analysis.writing.description import Description
 from analysis.writing.preregistration import fields_asked, preregistration_document
 from experiment.log import files
 from experiment.paradigms.settings import Settings
+from experiment.paradigms.testable import require_testable, why_untestable
 from experiment.roster.roster import Roster
 from experiment.study import versions
 from experiment.study.folder import SETTINGS_FILE, Study
@@ -34,13 +36,15 @@ def preregister(study: Study, basis: str = "", progress: Progress = silent) -> W
     """
     settings, paradigm, earlier = study.settings, study.paradigm(progress), read_registrations(study.path)
     part = registry.get(settings.paradigm)
-    if part.preregistration is None:
-        raise UserError(f"The {settings.paradigm} experiment has no text for a preregistration.")
-    _check(settings, part)
+    _check(settings)
     basis = " ".join(basis.split())
-    own = part.preregistration(Description.planned(study, basis))
+    planned = with_questions(Description.planned(study, basis), part.cell_scores)
+    planned = replace(
+        planned, questions=[one for one in planned.questions if not why_untestable(one, settings)]
+    )
+    paragraphs = part.preregistration(replace(planned, power=list(power_of(planned, part.cell_scores))))
     stimuli = {condition: paradigm.stimuli(condition)[0] for condition in settings.conditions}
-    text = printable(preregistration_document(study, own, stimuli.values()))
+    text = printable(preregistration_document(study, part.title, paragraphs, stimuli.values()))
     begun = _sessions_so_far(study)
     # Until somebody has begun, a plan can still take in the rules that it was written without.
     if (
@@ -87,14 +91,10 @@ def _write(study: Study, registration: Registration) -> None:
     )
 
 
-def _check(settings: Settings, part: Part) -> None:
+def _check(settings: Settings) -> None:
     """Refuse a plan that the analysis could not follow."""
     plan = settings.analysis
-    for name in ("exclude_flags", "by", "covariates", "hypotheses"):
-        if getattr(plan, name) and name not in part.options:
-            raise UserError(
-                f"[analysis] {name} does not apply to the {settings.paradigm} experiment. Empty it in {SETTINGS_FILE}."
-            )
+    require_testable(settings, SETTINGS_FILE)
     # A field that is not asked may come from --join. One that is nearly an asked one's name is a slip.
     asked = fields_asked(settings)
     if heading(plan.by) not in asked and (near := get_close_matches(heading(plan.by), asked, 1, 0.75)):

@@ -24,17 +24,6 @@ PARTS = {
     "active": "analysis.active.part",
     "manifold": "analysis.manifold.part",
 }
-OF_EVERY_EXPERIMENT = (
-    "delta",
-    "join",
-    "join_id",
-    "describe",
-    "pool_protocols",
-    "keep",
-    "missing",
-    "use_unanswered",
-)
-"""The Choices that need no support from a part."""
 
 
 def get(paradigm: str) -> Part:
@@ -76,11 +65,6 @@ def read_sample(
         not_answers = [*not_answers, choices.join]
     sessions = _sessions(paths, column_map, paradigm, progress, not_answers)
     part = get(sessions.paradigm)
-    for name, value in vars(choices).items():
-        if value and name not in (*OF_EVERY_EXPERIMENT, *part.options):
-            option = name.removesuffix("s").replace("_", "-")
-            raise UserError(f"--{option} does not apply to the {sessions.paradigm} experiment. Leave it out.")
-    sample = sample_of(sessions, part.scoring, choices, column_map.encoding if column_map else None)
-    if sample.options.hypotheses and "hypotheses" not in part.options:
-        sample.batch.problems.warning("options", "[analysis.hypotheses] does not apply to this experiment.")
-    return sample
+    if choices.complexity and not part.takes_complexity:
+        raise UserError(f"--complexity does not apply to the {sessions.paradigm} experiment. Leave it out.")
+    return sample_of(sessions, part.scoring, choices, column_map.encoding if column_map else None)

@@ -18,13 +18,13 @@ import numpy as np
 import pandas as pd
 from scipy import optimize
 
+from analysis.effects import power
+from analysis.effects.hypotheses import decide, judge, terms_of
+from analysis.effects.terms import CORRELATION, LEVELS, TREND, Term
 from analysis.statistics.claims import NEGLIGIBLE, OPPOSITE, SUPPORTED, UNDECIDED
 from analysis.statistics.effects import Effect, correlation_of_centred
 from analysis.statistics.intervals import ALPHA, Floats
 from analysis.zhu2009 import trials
-from analysis.zhu2009.own_question import power
-from analysis.zhu2009.own_question.hypotheses import decide, judge, terms_of
-from analysis.zhu2009.own_question.terms import CORRELATION, LEVELS, TREND, Term
 from benchmarks.result import Result
 from benchmarks.simulated_designs import FIELD, Design
 from experiment.paradigms.analysis_plan import ARM, DOMAIN, Hypothesis, N

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from analysis.effects.data import Fields, SeriesData
 from scipy import special
 
+from analysis.effects.terms import Term
 from analysis.statistics.effects import Effect
 from analysis.statistics.intervals import Floats
-from analysis.zhu2009.own_question.data import Fields, SeriesData
-from analysis.zhu2009.own_question.terms import Term
 from experiment.paradigms.analysis_plan import ACCURACY
 from experiment.paradigms.settings import Quota
 from experiment.paradigms.zhu2009.settings import blocks_of

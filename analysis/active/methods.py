@@ -6,6 +6,7 @@ from typing import Any
 from analysis.active.claims import LOW_NOISE
 from analysis.active.published import CITATION
 from analysis.active.rates import RATE_ALPHA
+from analysis.active.scores import FLAGS
 from analysis.active.theory import FLOOR_TEXT
 from analysis.statistics.claims import Claim
 from analysis.statistics.intervals import RESAMPLES
@@ -14,14 +15,12 @@ from analysis.writing.method import method
 from analysis.writing.report import Paragraph
 
 
-def paragraphs(
-    description: Description, claims: Sequence[Claim[Any, Any]], arm_scores: str
-) -> list[Paragraph]:
-    """The Method, for a study that tests these claims and compares any arms on these scores."""
+def paragraphs(description: Description, claims: Sequence[Claim[Any, Any]]) -> list[Paragraph]:
+    """The Method, for a study that tests these claims."""
     facts = {
         "citation": CITATION,
         "claims": claims,
-        "arm_scores": arm_scores,
+        "flags": FLAGS,
         "floor": FLOOR_TEXT,
         "resamples": f"{RESAMPLES:,}",
         "low_noise": LOW_NOISE,

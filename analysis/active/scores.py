@@ -11,6 +11,7 @@ from experiment.paradigms.active.settings import CONDITIONS
 from plumbing.english import count, listed
 
 START = 0.5
+FLAGS = {"unmoved guesses": "most guesses were left at the starting egg"}
 WHO = ["participant", "condition"]
 
 # So that the logarithm is finite. Rounding to the nearest shape alone costs this much on average.
@@ -28,7 +29,8 @@ def score(batch: Batch) -> pd.DataFrame:
         guesses = guesses[~guesses["session"].isin(batch.left_out)]
     guesses = guesses.assign(error=(guesses["guess"] - guesses["threshold"]).abs())
     guesses = guesses.join(batch.sessions[[*WHO, "excluded", *GROUP]], on="session")
-    return guesses.astype({"n": int, "block": int})
+    is_idle = (guesses["guess"] == START).groupby(guesses["session"]).transform("mean") > 0.5
+    return guesses.assign(flags=np.where(is_idle, "unmoved guesses", "")).astype({"n": int, "block": int})
 
 
 def _wrong_counts(batch: Batch, guesses: pd.DataFrame) -> dict[str, str]:
@@ -91,11 +93,11 @@ def log_error(mean_errors: ArrayLike) -> NDArray[np.float64]:
 def by_block(guesses: pd.DataFrame) -> pd.DataFrame:
     """One row for each person and noise level."""
     ordered = guesses.sort_values("n", kind="stable").groupby(["session", "noise"], sort=False)
-    blocks = ordered[[*WHO, "block", "threshold", "excluded", *GROUP]].first()
+    blocks = ordered[[*WHO, "block", "threshold", "flags", "excluded", *GROUP]].first()
     blocks["mean_error"], blocks["last_error"] = ordered["error"].mean(), ordered["error"].last()
     blocks["log_error"] = log_error(blocks["mean_error"])
     scores = ["block", "noise", "threshold", "mean_error", "last_error", "log_error"]
-    return blocks.reset_index()[[*WHO, *scores, "excluded", "session", *GROUP]]
+    return blocks.reset_index()[[*WHO, *scores, "flags", "excluded", "session", *GROUP]]
 
 
 def by_person(batch: Batch, guesses: pd.DataFrame) -> pd.DataFrame:
@@ -104,6 +106,7 @@ def by_person(batch: Batch, guesses: pd.DataFrame) -> pd.DataFrame:
     events = batch.events.groupby(["phase", "session"])["rt"].median()
     people = batch.sessions.drop(index=list(batch.left_out)).assign(
         mean_error=own["error"].mean(),
+        flags=own["flags"].first(),
         unmoved_share=own["unmoved"].mean(),
         **{f"{phase}_rt_median": events.get(phase, np.nan) for phase in ("egg", "outcome", "guess")},
     )
@@ -112,6 +115,7 @@ def by_person(batch: Batch, guesses: pd.DataFrame) -> pd.DataFrame:
         [
             *WHO,
             *scores,
+            "flags",
             "status",
             "excluded",
             "exclusion_reason",

@@ -35,7 +35,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             "who never learns, so it reaches far down where the error soon meets the floor.",
             digits=3,
             in_terminal=6,
-            with_excluded=True,
+            is_checked=True,
             unrounded=_NOISE,
         ),
         View(
@@ -44,7 +44,6 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             _RATIO,
             "First over second, so under 1 means that the first did better. Welch's test on the logarithm of "
             "each participant's mean error in the block; the ratio is of geometric means.",
-            with_excluded=True,
             unrounded=_NOISE,
         ),
         View(

@@ -54,7 +54,7 @@ def export(
             f"The study of {count(batch.without_their_study, 'log')} is not among the paths, and only it can tell who "
             "has withdrawn since. Give the study's folder."
         )
-    people = participants(batch, include, fields_named(sample.plans, Choices(keep=())))
+    people = participants(batch, include, fields_named(sample.plans, Choices(keep=()), sample.variables))
     if people.empty:
         raise UserError(
             "There is nothing to share: everybody declined, or has no answer on record to whether their data may be "
@@ -98,7 +98,9 @@ def _study_record(sample: Sample, people: pd.DataFrame) -> dict[str, object]:
     elif plans:
         plan = plans[0]
         record["analysis"] = plan.model_dump(mode="json")
-        if lacking := [name for name in plan.fields_named if heading(name) not in answered(people)]:
+        if lacking := [
+            name for name in plan.fields_named(sample.variables) if heading(name) not in answered(people)
+        ]:
             batch.problems.note(
                 STUDY_FILE,
                 f"The analysis plan uses {listed(lacking)}, which the export lacks. Its analysis leaves that out.",

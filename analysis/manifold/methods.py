@@ -16,16 +16,12 @@ from analysis.writing.report import Paragraph
 from experiment.paradigms.manifold.settings import CONDITIONS
 
 
-def paragraphs(
-    description: Description, claims: Sequence[Claim[Any, Any]], arm_scores: str
-) -> list[Paragraph]:
-    """The Method, for a study that tests these claims and compares any arms on these scores."""
+def paragraphs(description: Description, claims: Sequence[Claim[Any, Any]]) -> list[Paragraph]:
+    """The Method, for a study that tests these claims."""
     conditions = [name for name in CONDITIONS if name in description.design]
     facts = {
         "citation": CITATION,
         "claims": claims,
-        "numbers": {claim.number for claim in claims},
-        "arm_scores": arm_scores,
         "in_each": {condition_in_words(name): description.design[name] for name in conditions},
         "cards": {CONDITIONS[name].arrangement for name in conditions},
         "enough": ENOUGH,

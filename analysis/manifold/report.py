@@ -10,49 +10,42 @@ from analysis.manifold.findings import about_kernels
 from analysis.manifold.selection import select
 from analysis.manifold.views import views
 from analysis.manifold.words import condition_in_words
-from analysis.sample.sample import Sample
+from analysis.sample.sample import MAIN, Sample
 from analysis.sample.series import learner
 from analysis.statistics.claims import MIN_PEOPLE
-from analysis.writing import arms
-from analysis.writing.arms import ArmScores
 from analysis.writing.description import Description
-from analysis.writing.report import Finding, PreregistrationText, Report
-from analysis.writing.sections import by_series, claims_first, with_and_without_excluded
-from experiment.learners.manifold import GRAPH
+from analysis.writing.report import Finding, Paragraph, Report
+from analysis.writing.sections import by_series, estimates_by_sample
 from experiment.paradigms.manifold.participant import RELUCTANT
 
-_TITLE = "Human Manifold Learning"
+TITLE = "Human Manifold Learning"
 _LEAD = (
     "Participants sort 82 cards from two or four labeled ones. Where the cards form two curved chains, the "
     "moons, they can follow those chains (the graph model) or use a simpler rule. Each sort is compared with "
     "seven models."
 )
-_ARMS = ArmScores(
-    {"condition": "Condition"},
-    "Condition",
-    "the share of cards sorted as the graph model sorts them",
-    tick=condition_in_words,
-)
-ARM_STEP = 0.25
-"""About what it changes in that share if a person follows another model."""
 _KERNELS = "Kernel Evidence, Computed From the Cards Alone"
 _SORTS = "Each sort was credited to the model that it agrees with best."
 
 
-def preregistration(description: Description) -> PreregistrationText:
+def preregistration(description: Description) -> list[Paragraph]:
     """The preregistration's text, with the claims whose conditions the design has, and with enough people."""
     arms = max(1, len(description.arms))
     enough = [name for name, people in description.design.items() if people >= MIN_PEOPLE * arms]
     testable = [claim for claim in claims.CLAIMS if claim.is_testable(enough)]
-    return PreregistrationText(_TITLE, methods.paragraphs(description, testable, _ARMS.scored))
+    return methods.paragraphs(description, testable)
 
 
-def report(sample: Sample) -> Report:
+def report(sample: Sample, description: Description) -> Report:
     """The tables, findings, figures and methods for these people."""
     batch, everyone = sample.batch, sample.scores
     people, selection = sample.counted, select()
-    tables = {"attribution": everyone.drop(columns="classes")} | with_and_without_excluded(
-        everyone, lambda rows: estimate(rows).tables
+    samples = {name: estimate(rows).tables for name, rows in sample.samples.items()}
+    limits = {"graph_ci_low": "ci_low", "graph_ci_high": "ci_high"}
+    shares = {name: own["conditions"].rename(columns=limits) for name, own in samples.items()}
+    tables = {"attribution": everyone.drop(columns="classes"), **samples[MAIN]}
+    tables["sensitivity"] = estimates_by_sample(
+        shares, "conditions", "graph share", "graph_share", ["condition"]
     )
     tables |= {name: table.copy() for name, table in selection.tables.items()}
 
@@ -67,27 +60,29 @@ def report(sample: Sample) -> Report:
         cautions.append(
             f"The {RELUCTANT} learner acts out the published account, so it supports that account by design."
         )
-    scores = everyone.assign(measure="graph agreement", score=everyone[GRAPH], panel="", step=ARM_STEP)
-    description = Description.of(sample)
     told = [
         claim for claim in claims.CLAIMS if any(finding.claim == claim.title for finding in sections.findings)
     ]
     names = [plot.name for plot in sections.plots if plot.name.startswith("shares")]
-    sorts = Finding(
-        "The Sorts", _SORTS, tables=("conditions", "shares"), plots=names, is_main=not told, summary=_SORTS
-    )
+    sorts = Finding("The Sorts", _SORTS, tables=("conditions", "shares"), plots=names, summary=_SORTS)
     return Report(
-        _TITLE,
+        TITLE,
         tables,
         [
             sorts,
-            *(sections.findings if len(description.arms) > 1 else claims_first(sections.findings)),
-            *(replace(finding, heading=_KERNELS) for finding in about_kernels(selection)),
+            *(sections.findings),
+            *(
+                replace(finding, heading=_KERNELS, in_manuscript=not description.options.hypotheses)
+                for finding in about_kernels(selection)
+            ),
         ],
         [*sections.plots, figures.of_kernels(selection.tables["hyperparameters"])],
         views(tables),
         cautions,
-        [*methods.paragraphs(description, told, _ARMS.scored), methods.model_selection(selection.chosen)],
+        [
+            *methods.paragraphs(description, told),
+            *([] if description.options.hypotheses else [methods.model_selection(selection.chosen)]),
+        ],
         lead=_LEAD,
         condition_in_words=condition_in_words,
-    ).with_section_first(arms.section(batch, scores, _ARMS))
+    )

@@ -31,7 +31,7 @@ _VIEWS = (
         "The graph share counts the participants credited to the graph model alone. Leaps of faith and moves are means. "
         "Models joined by = fit equally well.",
         in_terminal=6,
-        with_excluded=True,
+        is_checked=True,
     ),
     View(
         "vote_accuracy",

@@ -1,14 +1,8 @@
 """The manifold experiment's conditions and models, in the words of a manuscript."""
 
-from analysis.writing.wording import in_words, serial
-from experiment.paradigms.manifold.settings import CONDITIONS
+from analysis.writing.wording import serial
+from experiment.paradigms.manifold.settings import CONDITION
 
-_CARDS = {
-    "grid": "grid",
-    "moons": "plain moons",
-    "highlighted": "highlighted moons",
-    "permuted": "permuted control",
-}
 _MODELS = {
     "graph": "the graph model",
     "nearest-l2": "the nearest card by L2 distance",
@@ -23,10 +17,7 @@ _MODELS = {
 
 def condition_in_words(name: str) -> str:
     """As in "highlighted moons with four labels"."""
-    if name not in CONDITIONS:
-        return name
-    cards, labels = CONDITIONS[name]
-    return f"{_CARDS[cards]} with {in_words(labels)} labels"
+    return CONDITION.level_in_words(name)
 
 
 def model_in_words(name: str) -> str:

@@ -9,6 +9,7 @@ from analysis.reading.exports import STUDY_FILE, Export
 from analysis.sample.fields import Named, answered
 from analysis.sample.registrations import Registration, read_registrations
 from experiment.paradigms.analysis_plan import AnalysisPlan, Hypothesis
+from experiment.paradigms.variables import Variables
 from experiment.study.config import read_settings
 from experiment.study.folder import SETTINGS_FILE
 from plumbing.english import some_of
@@ -97,10 +98,10 @@ def read_plans(studies: Iterable[Path], exports: Iterable[Path], paradigm: str) 
     return plans
 
 
-def fields_named(plans: Sequence[DeclaredPlan], given: Choices) -> Named:
+def fields_named(plans: Sequence[DeclaredPlan], given: Choices, variables: Variables) -> Named:
     """The fields that the plans or the user ask for."""
     names = [given.by or "", *(given.covariates or ()), *(given.describe or ())]
-    names += [name for plan in plans for name in plan.in_force.fields_named]
+    names += [name for plan in plans for name in plan.in_force.fields_named(variables)]
     planned = [pattern for plan in plans for pattern in plan.in_force.keep]
     return Named(filter(None, names), planned if given.keep is None else given.keep)
 

@@ -1,7 +1,7 @@
 """Every way in which an analysis, or the study itself, differs from its plan."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
@@ -37,16 +37,13 @@ class Departure(NamedTuple):
     """For the manuscript, if `reason` has names that only the lab knows."""
 
 
-def departures(sample: Sample, uses: Collection[str]) -> pd.DataFrame:
-    """The table departures.csv, and a column `in_words`. `uses` names the options that the analysis honoured."""
+def departures(sample: Sample) -> pd.DataFrame:
+    """The table departures.csv, and a column `in_words`."""
     batch, options, rows = sample.batch, sample.options, []
     for plan in sample.plans:
         registered = binding(batch, plan)
-        found = list(_of_choices(registered.analysis if registered else plan.in_force, options, uses))
-        if "hypotheses" in uses:
-            found += _of_hypotheses(
-                batch, registered.analysis.hypotheses if registered else options.hypotheses, options
-            )
+        found = list(_of_choices(registered.analysis if registered else plan.in_force, options))
+        found += _of_hypotheses(sample, registered.analysis.hypotheses if registered else options.hypotheses)
         if registered:
             found += _of_document(batch, plan, registered)
         if registered and not batch.simulated:
@@ -64,14 +61,19 @@ def departures(sample: Sample, uses: Collection[str]) -> pd.DataFrame:
     )
 
 
-def _of_hypotheses(batch: Batch, planned: Mapping[str, Hypothesis], options: Options) -> Iterator[Departure]:
+def _of_hypotheses(sample: Sample, planned: Mapping[str, Hypothesis]) -> Iterator[Departure]:
+    batch, options = sample.batch, sample.options
     for name in {**planned, **options.hypotheses}:
         now = options.hypotheses.get(name)
         if now != planned.get(name):
             what = "dropped" if now is None else "changed" if name in planned else "added"
             yield Departure("hypotheses", f"The hypothesis {name} was {what} after the preregistration.")
         elif now and (
-            lacking := [each for each in now.fields_named if heading(each) not in answered(batch.sessions)]
+            lacking := [
+                each
+                for each in now.fields_named(sample.variables)
+                if heading(each) not in answered(batch.sessions)
+            ]
         ):
             yield Departure(
                 "hypotheses", f"The hypothesis {name} was not tested, as the data lack {listed(lacking)}."
@@ -118,7 +120,7 @@ def _names(names: Iterable[str]) -> str:
     )
 
 
-def _of_choices(planned: AnalysisPlan, options: Options, uses: Collection[str]) -> Iterator[Departure]:
+def _of_choices(planned: AnalysisPlan, options: Options) -> Iterator[Departure]:
     if options.delta != planned.delta:
         yield Departure("delta", f"δ was {options.delta:g}, where the plan has {planned.delta:g}.")
     choices = (
@@ -127,7 +129,7 @@ def _of_choices(planned: AnalysisPlan, options: Options, uses: Collection[str]) 
         ("covariates", "Covariates analyzed", options.covariates, planned.covariates),
     )
     for topic, what, used, wanted in choices:
-        if (done := _names(used if topic in uses else ())) != _names(wanted):
+        if (done := _names(used)) != _names(wanted):
             yield Departure(topic, f"{what}: {done}, where the plan has {_names(wanted)}.")
     codes = [
         sorted({likeness(str(code)) for code in own or ()}) for own in (options.missing, planned.missing)

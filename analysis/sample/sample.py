@@ -1,7 +1,8 @@
 """The people who count. `analyze`, `models`, `power` and `export` all take them from here."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -18,16 +19,20 @@ from analysis.sample.analysis_plan import (
 )
 from analysis.sample.exclusions import exclude_flagged, known_flags
 from analysis.sample.fields import Named, answered, carry_named_columns, own_answers, require_fields
+from analysis.sample.flags import OF_EVERY_EXPERIMENT, with_common_flags
 from analysis.sample.join import join, refusals_in
 from analysis.sample.join_table import JoinTable
 from analysis.sample.missing import apply_missing_codes
 from analysis.sample.series import SERIES, arm, learner, like, series, without_arms
 from analysis.sample.sessions import Sessions
 from experiment.log.protocol import Protocol
-from experiment.paradigms.analysis_plan import FACTORS
+from experiment.paradigms import registry
+from experiment.paradigms.variables import Variables
 from plumbing.english import count, some_of
 from plumbing.errors import UserError
 from plumbing.headers import heading
+
+MAIN, WITH_EXCLUDED, WITHOUT_FLAGGED, BY_PROTOCOL = "main", "with excluded", "without flagged", "by protocol"
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,12 @@ class Scoring:
     score: Callable[[Batch], pd.DataFrame]
     """Gives rows with at least the columns `session`, `excluded` and GROUP. It calls `batch.leave_out` for each
     session that it cannot score."""
-    flags: Collection[str] = ()
-    """The names of its quality flags. If it has any, the rows have them in a column `flags`, joined by "; "."""
+    flags: Mapping[str, str] = field(default_factory=dict)
+    """Its own quality flags, each with when it is raised. The rows have them in a column `flags`, joined by "; "."""
     series_columns: Sequence[str] = tuple(SERIES)
     """The columns in which the sessions of one series agree."""
+    checks: Callable[[pd.DataFrame], Mapping[str, pd.DataFrame]] = lambda counted: {}
+    """From the rows that count, those of each further sensitivity check, by its name."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +59,32 @@ class Sample:
     options: Options
     scores: pd.DataFrame
     """The rows of every session that can be scored. Those of excluded sessions are marked in `excluded`."""
-    series_columns: Sequence[str]
+    scoring: Scoring
+
+    @property
+    def series_columns(self) -> Sequence[str]:
+        return self.scoring.series_columns
+
+    @property
+    def tested_apart(self) -> list[str]:
+        """The columns in which sessions must agree to be tested together. Their arms and media may differ."""
+        return [name for name in self.series_columns if name != "medium"]
+
+    @property
+    def variables(self) -> Variables:
+        return registry.variables(self.batch.paradigm)
+
+    @cached_property
+    def samples(self) -> dict[str, pd.DataFrame]:
+        """The rows of the main results, and then those of each check that would count other rows."""
+        main = self.counted
+        checks = {
+            WITH_EXCLUDED: self.scores,
+            WITHOUT_FLAGGED: main[main["flags"] == ""],
+            **self.scoring.checks(main),
+        }
+        apart = {BY_PROTOCOL: self.unpooled().counted} if self.is_pooled else {}
+        return {MAIN: main} | {name: rows for name, rows in checks.items() if len(rows) != len(main)} | apart
 
     @property
     def counted(self) -> pd.DataFrame:
@@ -129,7 +161,8 @@ class Series:
 def sample_of(sessions: Sessions, scoring: Scoring, choices: Choices, encoding: str | None = None) -> Sample:
     """Join the fields, settle the options, score the sessions, and exclude those whose flags say so."""
     plans = read_plans(sorted(sessions.found.studies), sessions.exports, sessions.paradigm)
-    named, table = fields_named(plans, choices), None
+    variables = registry.variables(sessions.paradigm)
+    named, table = fields_named(plans, choices, variables), None
     if choices.join:
         ids = {session.identity["participant"] for session in sessions.each_once}
         table = JoinTable(choices.join, named, sessions.problems).read(ids, choices.join_id, encoding)
@@ -158,16 +191,22 @@ def sample_of(sessions: Sessions, scoring: Scoring, choices: Choices, encoding: 
     options = options_under(plans, choices, batch)
     if options.pool_protocols:
         pooling.pool(batch)
-    batch.described = _described_fields(batch, options)
-    of_hypotheses = [name for hypothesis in options.hypotheses.values() for name in hypothesis.fields_named]
+    batch.described = _described_fields(batch, options, variables)
+    of_hypotheses = [
+        name for hypothesis in options.hypotheses.values() for name in hypothesis.fields_named(variables)
+    ]
     apply_missing_codes(batch, options.missing, [*batch.described, *of_hypotheses])
     scores = scoring.score(batch) if len(batch.events) else pd.DataFrame()
-    if scoring.flags and options.exclude_flags and not scores.empty:
-        exclude_flagged(batch, scores, known_flags(options.exclude_flags, scoring.flags))
-    return Sample(batch, plans, options, scores, scoring.series_columns)
+    if not scores.empty:
+        scores = with_common_flags(batch, scores)
+        if options.exclude_flags:
+            exclude_flagged(
+                batch, scores, known_flags(options.exclude_flags, {**scoring.flags, **OF_EVERY_EXPERIMENT})
+            )
+    return Sample(batch, plans, options, scores, scoring)
 
 
-def _described_fields(batch: Batch, options: Options) -> list[str]:
+def _described_fields(batch: Batch, options: Options, variables: Variables) -> list[str]:
     """The fields that were declared or asked for. A declared one that the sessions lack gets a note."""
     known = answered(batch.sessions)
     declared = own_answers(batch) if options.describe is None else list(map(heading, options.describe))
@@ -176,7 +215,9 @@ def _described_fields(batch: Batch, options: Options) -> list[str]:
             "options",
             f"[analysis] describe has {some_of(lacking)}, which no session has. --join FILE adds fields.",
         )
-    tested = [hypothesis.of for hypothesis in options.hypotheses.values() if hypothesis.of not in FACTORS]
+    tested = [
+        hypothesis.of for hypothesis in options.hypotheses.values() if hypothesis.of not in variables.factors
+    ]
     asked_for = map(heading, [options.by or "", *options.covariates, *tested])
     return [name for name in dict.fromkeys([*declared, *asked_for]) if name in known]
 

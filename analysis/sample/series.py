@@ -6,38 +6,38 @@ import numpy as np
 import pandas as pd
 
 from experiment.log.protocol import Protocol, with_arm
+from experiment.paradigms.variables import ARM, MEDIUM
 
 GROUP = ["source", "medium", "stimulus_set", "protocol"]
 # One study shows several stimulus sets, one for each domain, and compares them.
 SERIES = ["source", "medium", "protocol"]
 
-_NAMES = {
-    "source": {"human": "people", "simulated": "simulated", "unknown": "source unknown"},
-    "medium": {
-        "screen": "on screen",
-        "paper": "on paper",
-        "browser": "in a browser",
-        "unknown": "medium unknown",
-    },
-}
+_SOURCES = {"human": "of people", "simulated": "of a model", "unknown": "of unknown source"}
 
 
 def series(table: pd.DataFrame, alike: Sequence[str] = SERIES) -> list[tuple[str, pd.DataFrame]]:
-    """Split into pieces that agree in `alike`, largest first. Names say what differs, if anything."""
+    """Split into pieces that agree in `alike`, largest first.
+
+    A name says what differs, if anything, as it would follow "the sessions": "in a browser".
+    """
     plain = without_arms(table)
     differing = [column for column in alike if plain[column].nunique() > 1]
     by_learner = only_learners_differ(table)
 
     def word(column: str, value: str) -> str:
         if column == "protocol":
-            return f"the {learner(value)} learner" if by_learner else f"protocol {without_arm(value)}"
-        return _NAMES.get(column, {}).get(value, value)
+            return (
+                f"of the {learner(value)} learner" if by_learner else f"under protocol {without_arm(value)}"
+            )
+        if column == "medium":
+            return MEDIUM.level_names.get(value, f"in the {value} medium")
+        return _SOURCES.get(value, f"of {value}") if column == "source" else f"with the items {value}"
 
     def name(piece: pd.DataFrame) -> str:
         words = [word(each, piece[each].iloc[0]) for each in differing]
         if own := arm(piece["protocol"].iloc[0]):
-            words.append(f"arm {own}")
-        return ", ".join(words)
+            words.append(ARM.where(own))
+        return " ".join(words)
 
     pieces = sorted((piece for _, piece in table.groupby(list(alike))), key=_sessions, reverse=True)
     return [(name(piece), piece) for piece in pieces]

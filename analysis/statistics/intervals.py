@@ -36,20 +36,6 @@ def t_interval(values: ArrayLike) -> tuple[float, float]:
     return float(x.mean() - margin), float(x.mean() + margin)
 
 
-def bootstrap_interval(values: ArrayLike) -> tuple[float, float]:
-    """The `percentiles` of the means of resamples (Efron, 1979).
-
-    A resample is drawn as counts of the distinct values, so neither the time nor the result depends on
-    the order of the people, and the time hardly on their number.
-    """
-    x = np.asarray(values, dtype=float)
-    if len(x) < 2:
-        return NAN, NAN
-    distinct, counts = np.unique(x, return_counts=True)
-    means = np.random.default_rng(SEED).multinomial(len(x), counts / len(x), RESAMPLES) @ distinct / len(x)
-    return percentiles(means, len(x))
-
-
 def percentiles(resamples: NDArray[np.float64], people: int) -> tuple[float, float]:
     """The 95% expanded percentile interval (Hesterberg, 2015, "What teachers should know about the bootstrap").
 

@@ -1,4 +1,4 @@
-"""Tests of means, slopes and counts. Too few values give NaN, never an error."""
+"""Tests of means and counts. Too few values give NaN, never an error."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -26,15 +26,6 @@ class Welch(NamedTuple):
     hedges_g: float
 
 
-class Slope(NamedTuple):
-    """A least-squares slope, with its test."""
-
-    slope: float
-    ci_low: float
-    ci_high: float
-    p: float
-
-
 class Contrast(NamedTuple):
     """A weighted sum of means, with its two-sided test and effect size. Each has one value for each study."""
 
@@ -49,6 +40,11 @@ class Contrast(NamedTuple):
     def above_zero(self, alpha: float = ALPHA / 2) -> NDArray[np.bool_]:
         """Whether the one-sided test succeeds. By default, whether the 95% interval lies above zero."""
         return (self.t > 0) & (self.p / 2 < alpha)
+
+    def exceeds(self, margin: float, alpha: float) -> NDArray[np.bool_]:
+        """Whether a one-sided test shows it to be larger than the margin."""
+        se = (self.ci_high - self.estimate) / special.stdtrit(self.df, 1 - ALPHA / 2)
+        return np.asarray(special.stdtr(self.df, (margin - self.estimate) / se) < alpha)
 
     def of_one_study(self) -> Welch:
         """The contrast as plain numbers, where it is of a single study."""
@@ -73,6 +69,8 @@ def contrast(
     over the pooled SD, with Hedges' correction. People run along the last axis, so that many simulated studies
     can be tested at once. No s² is taken as under `least_variances`. If all are zero, there is no test.
     """
+    if sum(map(len, people)) > len(set().union(*people)):
+        samples, people = _without_dropouts(samples, people)
     shape = (len(samples), *[1] * (samples[0].ndim - 1))
     sizes = np.reshape([x.shape[-1] for x in samples], shape)
     w = np.array([np.broadcast_to(weight, samples[0].shape[:-1]) for weight in weights], float)
@@ -91,6 +89,32 @@ def contrast(
     return Contrast(estimate, estimate - margin, estimate + margin, t, df, 2 * special.stdtr(df, -abs(t)), g)
 
 
+def _linked(people: Sequence[Ids]) -> tuple[list[NDArray[np.int64]], Floats, NDArray[np.int64]]:
+    """Each sample's people as numbers; whether each person is in each sample; and each sample's linked set."""
+    ids, places = np.unique(np.concatenate(people), return_inverse=True)
+    own = np.split(places, np.cumsum([len(sample) for sample in people])[:-1])
+    is_in = np.array([np.isin(np.arange(len(ids)), sample) for sample in own], float)
+    return own, is_in, scipy.sparse.csgraph.connected_components(is_in @ is_in.T)[1]
+
+
+def _without_dropouts(samples: Sequence[Floats], people: Sequence[Ids]) -> tuple[list[Floats], list[Ids]]:
+    """Of samples that share people, only those people who are in as many of them as anybody is.
+
+    Otherwise weaker people, who stop early, would lower the first samples' means and not the later ones'.
+    """
+    own, is_in, set_of = _linked(people)
+    kept_samples: list[Floats] = []
+    kept_people: list[Ids] = []
+    for sample, ids, places, linked in zip(samples, people, own, set_of, strict=True):
+        times = is_in[set_of == linked].sum(axis=0)
+        is_kept = times[places] == times.max()
+        if is_kept.sum() < 2:
+            is_kept[:] = True
+        kept_samples.append(sample[..., is_kept])
+        kept_people.append(np.asarray(ids)[is_kept].tolist())
+    return kept_samples, kept_people
+
+
 def _paired_shares(
     weights: Floats, samples: Sequence[Floats], shares: Floats, people: Sequence[Ids]
 ) -> tuple[Floats, NDArray[np.int64]]:
@@ -99,11 +123,9 @@ def _paired_shares(
     A person's deviations, each w (x - mean) / sqrt(m (m - 1)), are added up before they are squared. The df is
     that of the set's smallest sample. For two samples of the same people, this is the paired t test.
     """
-    ids, places = np.unique(np.concatenate(people), return_inverse=True)
-    own = np.split(places, np.cumsum([len(each) for each in people])[:-1])
-    is_in = np.array([np.isin(np.arange(len(ids)), each) for each in own], float)
-    sets, set_of = scipy.sparse.csgraph.connected_components(is_in @ is_in.T)
-    deviations = np.zeros((sets, *shares.shape[1:], len(ids)))
+    own, is_in, set_of = _linked(people)
+    sets = set_of.max() + 1
+    deviations = np.zeros((sets, *shares.shape[1:], is_in.shape[1]))
     added = np.zeros((sets, *shares.shape[1:]))
     for w, x, share, place, linked in zip(weights, samples, shares, own, set_of, strict=True):
         each = w[..., None] * (x - x.mean(axis=-1, keepdims=True)) / np.sqrt(len(place) * (len(place) - 1))
@@ -156,31 +178,3 @@ def holm(p_values: ArrayLike) -> NDArray[np.float64]:
     adjusted = np.full(len(p), NAN)
     adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)))
     return adjusted
-
-
-def slope(x: ArrayLike, y: ArrayLike, strata: ArrayLike | None = None) -> Slope:
-    """Least squares of y on x, with one intercept for each stratum, and a two-sided t test.
-
-    The spread of y differs between cells, so the error is HC3 (MacKinnon & White, 1985):
-    se² = sum((x_i e_i / (1 - h_i))²) / sum(x_i²)², with x centred within its stratum.
-    """
-    dx, dy = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-    _, stratum, sizes = np.unique(
-        np.zeros(len(dx)) if strata is None else strata, return_inverse=True, return_counts=True
-    )
-    dx, dy = (v - (np.bincount(stratum, v) / sizes)[stratum] for v in (dx, dy))
-    spread = float(dx @ dx)
-    if spread < 1e-12:
-        return Slope(NAN, NAN, NAN, NAN)
-    estimate = float(dx @ dy / spread)
-    informative = np.abs(dx) > 1e-12
-    leverage = (1 / sizes[stratum] + dx**2 / spread)[informative]
-    weighted = (dx * (dy - estimate * dx))[informative]
-    if leverage.max() > 1 - 1e-9 or np.abs(weighted).max() < 1e-12:
-        return Slope(estimate, NAN, NAN, NAN)
-    se = float(np.sqrt(((weighted / (1 - leverage)) ** 2).sum()) / spread)
-    df = len(dx) - len(sizes) - 1
-    margin = float(special.stdtrit(df, 1 - ALPHA / 2) * se)
-    return Slope(
-        estimate, estimate - margin, estimate + margin, float(2 * special.stdtr(df, -abs(estimate) / se))
-    )

@@ -1,6 +1,6 @@
 """One description of a study, planned or run. The templates put it into the future tense or the past."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +14,9 @@ from analysis.sample.sample import Sample
 from analysis.sample.series import arm, series, without_arms
 from analysis.writing.sections import MOST_SHOWN
 from experiment.paradigms import registry
+from experiment.paradigms.analysis_plan import Hypothesis, is_level
+from experiment.paradigms.testable import is_a_share
+from experiment.paradigms.variables import Variables
 from experiment.study import versions
 from experiment.study.folder import Study
 from plumbing.headers import heading
@@ -54,6 +57,12 @@ class Description:
     """The study, while it is only planned."""
     sample: Sample | None = None
     """The people, once it has been run."""
+    shares: Collection[str] = ()
+    """The hypotheses' measures that are a yes or a choice."""
+    questions: Sequence[Hypothesis] = ()
+    """What it asks beside its hypotheses: whether something has any effect."""
+    power: Sequence[str] = ()
+    """A plan's sentences on the power of those tests."""
 
     @classmethod
     def planned(cls, study: Study, basis: str) -> "Description":
@@ -67,10 +76,13 @@ class Description:
             labels_in(settings.model_dump()),
             basis,
             study=study,
+            shares=[
+                one.measure for one in settings.analysis.hypotheses.values() if is_a_share(one, settings)
+            ],
         )
 
     @classmethod
-    def of(cls, sample: Sample) -> "Description":
+    def of(cls, sample: Sample, shares: Collection[str]) -> "Description":
         """The study as its counted sessions ran. Pooled protocols are told apart here, so that all of them are told."""
         batch, counted = sample.batch, sample.unpooled().counted if sample.is_pooled else sample.counted
         variants = [
@@ -87,6 +99,7 @@ class Description:
             batch.labels,
             next((each.basis for each in registered if each), ""),
             sample=sample,
+            shares=shares,
         )
 
     @property
@@ -104,6 +117,62 @@ class Description:
     def label(self, name: str) -> str:
         """What reports call this field."""
         return self.labels.get(heading(name)) or name.replace("_", " ")
+
+    @property
+    def variables(self) -> Variables:
+        return registry.variables(self.paradigm)
+
+    @property
+    def cells(self) -> pd.DataFrame:
+        """Each combination of the experiment's own factors that it has."""
+        if self.study:
+            arms = self.study.settings.by_arm.values()
+            rows = pd.DataFrame(cell for own in arms for name in own.conditions for cell in own.cells(name))
+        else:
+            assert self.sample
+            rows = self.sample.counted
+        return rows[[factor.name for factor in self.variables.own_factors]].drop_duplicates()
+
+    @property
+    def sets_tested_apart(self) -> int:
+        return len(series(without_arms(self.sample.counted), self.sample.tested_apart)) if self.sample else 1
+
+    def is_a_share(self, measure: str) -> bool:
+        own = self.variables.measures.get(measure)
+        return own.is_share if own else measure in self.shares
+
+    def measure(self, name: str) -> str:
+        """A measure in words, also one that is a field or a choice."""
+        if own := self.variables.measures.get(name):
+            return own.in_words
+        question, _, choice = (part.strip() for part in name.partition("="))
+        if choice:
+            return f"the share whose {self.label(question)} is “{choice}”"
+        if name not in self.shares:
+            return self.label(name)
+        return (
+            f"the share who {self.variables.yes_or_no.get(heading(name)) or f'say yes to {self.label(name)}'}"
+        )
+
+    def cause(self, of: str) -> str:
+        """A factor or a field, as it would follow "varies with"."""
+        return self.variables.factors[of].in_words if of in self.variables.factors else self.label(of)
+
+    def level(self, of: str, level: object) -> str:
+        """A level in a few words, for a table or a figure."""
+        factor = self.variables.factors.get(of)
+        return factor.level_in_words(level).removeprefix("the ") if factor else str(level)
+
+    def where(self, of: str, level: object) -> str:
+        """Where a score was taken, as in "in the long arm" and "for words"."""
+        if not (factor := self.variables.factors.get(of)):
+            return f"where {self.label(of)} is “{level}”"
+        return factor.where(next((name for name in factor.level_names if is_level(name, level)), level))
+
+    def step(self, of: str) -> str:
+        """What a trend over this factor is for each of."""
+        trend = self.variables.factors[of].trend
+        return trend.step if trend else ""
 
     def own_texts(self, variant: Variant) -> dict[str, str]:
         """The texts of a variant that are not the package's, but for those that cannot affect results."""

@@ -36,8 +36,10 @@ MANUSCRIPT = "manuscript.docx"
 
 
 def files_of(tables: Mapping[str, pd.DataFrame], plots: Iterable[Plot], simulated: bool) -> dict[str, bytes]:
-    """The CSVs and figures, by their paths within a results folder."""
-    files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+    """The CSVs and figures, by their paths within a results folder. Only problems.csv is written without rows."""
+    files = {
+        f"{name}.csv": csv_bytes(table) for name, table in tables.items() if len(table) or name == "problems"
+    }
     for plot in plots:
         files |= {f"figures/{plot.name}.{kind}": data for kind, data in render(plot, simulated).items()}
     return files

@@ -7,15 +7,14 @@ and the other sentences stand under DIFFERENCES.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
-from analysis.sample.exclusions import INCOMPLETE, fates
+from analysis.sample.exclusions import INCOMPLETE, fates, known_flags
+from analysis.sample.flags import OF_EVERY_EXPERIMENT
 from analysis.writing.description import Description, Variant
+from analysis.writing.prose import environment
 from analysis.writing.report import DIFFERENCES, HEADINGS, Paragraph
-from analysis.writing.wording import blank, in_words, number, proportion, serial, span, spelled, uncapitalized
+from analysis.writing.wording import serial, uncapitalized
 from experiment.log import data_use
 from experiment.log.columns import BROWSER, SCREEN
 from experiment.paradigms.online import Online, OnlineTexts
@@ -23,7 +22,7 @@ from experiment.paradigms.payment import Payment
 from experiment.roster import record
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, fill
-from plumbing.english import capitalized, plural, printable
+from plumbing.english import plural, spaced
 
 _MOST_QUOTED = 3
 """Of a lab's own texts. A translated study has dozens, and then only those in _ALWAYS_QUOTED are."""
@@ -41,9 +40,9 @@ class Sentence(NamedTuple):
 
 def method(package: str, description: Description, facts: Facts) -> list[Paragraph]:
     """The paragraphs from `templates/method.txt` of the experiment's package."""
-    template = _environment(package).get_template("method.txt")
+    template = environment(package).get_template("method.txt")
     told = [
-        list(_sentences(template.render(_context(description, variant) | dict(facts(variant)))))
+        list(_sentences(template.render(_context(description, variant, facts(variant)))))
         for variant in description.variants
     ]
     if not told:
@@ -62,14 +61,19 @@ def method(package: str, description: Description, facts: Facts) -> list[Paragra
     return [Paragraph(" ".join(said), heading) for (heading, _), said in paragraphs.items()]
 
 
+def plain_method(description: Description) -> list[Paragraph]:
+    """The Method of an experiment that has no template of its own."""
+    return method("analysis.writing", description, lambda variant: {})
+
+
 def _where(some: Sequence[Variant], every: Sequence[Variant]) -> str:
     """What sets these variants apart from the others, as in "the arms a and b"."""
     arms, sets = (list(dict.fromkeys(getattr(each, name) for each in some)) for name in ("arm", "set_name"))
     if all(arms) and len(some) == sum(each.arm in arms for each in every):
         return f"the {serial(arms)} {plural(len(arms), 'arm')}"
     if len(some) != sum(each.set_name in sets for each in every):
-        sets = [", ".join(filter(None, (each.set_name, each.arm and f"arm {each.arm}"))) for each in some]
-    return f"the {plural(len(sets), 'set')} of sessions {serial(f'“{name}”' for name in sets)}"
+        sets = [spaced(each.set_name, each.arm and f"in the {each.arm} arm") for each in some]
+    return f"the sessions {serial(sets)}"
 
 
 def _sentences(rendered: str) -> Iterator[Sentence]:
@@ -84,7 +88,14 @@ def _sentences(rendered: str) -> Iterator[Sentence]:
             yield Sentence(heading, paragraph, text)
 
 
-def _context(description: Description, variant: Variant) -> dict[str, Any]:
+def _context(description: Description, variant: Variant, facts: Mapping[str, Any]) -> dict[str, Any]:
+    flags, sample = {**facts.get("flags", {}), **OF_EVERY_EXPERIMENT}, description.sample
+    raised = (
+        {name for cell in sample.counted["flags"].unique() for name in cell.split("; ")}
+        if sample
+        else set(flags)
+    )
+    excluding = known_flags(description.options.exclude_flags, flags)
     planned, settings = description.is_planned, variant.settings
     try:
         named = Keys.model_validate(settings["keys"])
@@ -151,6 +162,16 @@ def _context(description: Description, variant: Variant) -> dict[str, Any]:
         "t": lambda past, infinitive: f"will {infinitive}" if planned else past,
         "was": "will be" if planned else "was",
         "were": "will be" if planned else "were",
+        "excluding_flags": [flags[name] for name in excluding],
+        "other_flags": [name for name in flags if name in raised and name not in excluding],
+        "media": {own.medium for own in description.variants},
+        "sets": description.sets_tested_apart,
+        "varied": [
+            one for one in description.variables.own_factors if description.cells[one.name].nunique() > 1
+        ],
+        **facts,
+        # With hypotheses of its own, a study leaves the original's claims to the report's page.
+        "claims": [] if description.options.hypotheses else facts.get("claims", []),
     }
 
 
@@ -173,26 +194,3 @@ def _rules_in_force(description: Description, questions: Iterable[Question]) -> 
     if sessions is not None and ((sessions["data_use"] == data_use.UNANSWERED) & ~sessions["excluded"]).any():
         applies[record.UNANSWERED] = False  # The study has since chosen to use them.
     return [record.RULES[rule] for rule, could in applies.items() if could]
-
-
-def _on_one_line(value: object) -> str:
-    """Whatever is put into a template, as it may be a user's text: it can begin no other sentence or heading."""
-    return re.sub(r"\s+", " ", printable(f"{value:,g}" if isinstance(value, float) else value))
-
-
-@cache
-def _environment(package: str) -> Environment:
-    environment = Environment(
-        loader=ChoiceLoader(
-            [PackageLoader(package, "templates"), PackageLoader("analysis.writing", "templates")]
-        ),
-        undefined=StrictUndefined,
-        line_statement_prefix="%",
-        trim_blocks=True,
-        finalize=_on_one_line,
-    )
-    helpers = (blank, capitalized, in_words, number, plural, proportion, serial, span, spelled, uncapitalized)
-    environment.globals |= {helper.__name__: helper for helper in helpers}
-    environment.filters["in_words"] = in_words
-    environment.filters["as_probability"] = lambda value: f"{value:g}".removeprefix("0") or "0"
-    return environment

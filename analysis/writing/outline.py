@@ -105,7 +105,7 @@ def _mentioned(names: Iterable[Sequence[str]]) -> list[str]:
 
 def _heading(finding: Finding) -> str:
     heading = finding.heading or finding.claim
-    return f"{heading} ({finding.series})" if finding.series else heading
+    return f"{heading} ({uncapitalized(finding.series)})" if finding.series else heading
 
 
 def _paragraph(finding: Finding, tables: dict[str, int], plots: dict[str, int]) -> str:

@@ -70,10 +70,13 @@ def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
     sentences = [f"We analyzed {who}{in_arms}."]
     if (planned := _planned(batch, analyzed)) > len(analyzed):
         sentences.append(f"The design called for {in_words(planned)}.")
+    if len(media := series(without_arms(analyzed), ["medium"])) > 1:
+        places = serial(f"{in_words(len(piece))} {name}" for name, piece in media)
+        sentences.append(f"They took part in {spelled(len(media), 'way')}: {places}.")
     if len(sets) > 1:
-        sizes = serial(f"{in_words(len(piece))} in “{name}”" for name, piece in sets[:MOST_IN_PROSE])
+        sizes = serial(f"{in_words(len(piece))} {name}" for name, piece in sets[:MOST_IN_PROSE])
         sentences.append(
-            f"Their sessions form {spelled(len(sets), 'set')}, which were analyzed apart, with {sizes}."
+            f"Their sessions form {spelled(len(sets), 'set')}, which were analyzed apart: {sizes}."
         )
     if lost := serial(_lost(begun)):
         sentences.append(f"Of the {in_words(len(begun))} who began, {lost}.")

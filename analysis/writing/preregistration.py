@@ -1,17 +1,16 @@
 """The preregistration's document: the Method in the future tense, under a registry's headings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 
 from analysis.writing import report
 from analysis.writing.references import cited
-from analysis.writing.report import PreregistrationText
+from analysis.writing.report import Paragraph
 from analysis.writing.wording import blank, serial
 from experiment.paradigms.settings import Settings
 from experiment.study.folder import Study
 from plumbing.headers import heading
 
-_INTERVIEW = ("suspected_random", "knew_study")
 _SECTIONS = {
     "Hypotheses": (report.HYPOTHESES,),
     "Design": (report.DESIGN,),
@@ -23,15 +22,19 @@ _SECTIONS = {
 }
 
 
-def preregistration_document(study: Study, own: PreregistrationText, stimulus_sets: Iterable[str]) -> str:
+def preregistration_document(
+    study: Study, title: str, method: Sequence[Paragraph], stimulus_sets: Iterable[str]
+) -> str:
     """The text, in Markdown. It has no date, so that one plan always has one hash."""
     sections: dict[str, list[str]] = {
-        title: [text for name in headings for text in own.paragraphs if text.heading == name]
-        for title, headings in _SECTIONS.items()
+        name: [text for own in headings for text in method if text.heading == own]
+        for name, headings in _SECTIONS.items()
     }
     plan = study.settings.analysis
     if others := [
-        name for name in dict.fromkeys(plan.fields_named) if heading(name) not in fields_asked(study.settings)
+        name
+        for name in dict.fromkeys(plan.fields_named(study.settings.VARIABLES))
+        if heading(name) not in fields_asked(study.settings)
     ]:
         sections["Materials and procedure"].append(
             f"The session will not ask for {serial(others, 'or')}. {blank('how that is measured')}"
@@ -41,14 +44,14 @@ def preregistration_document(study: Study, own: PreregistrationText, stimulus_se
         f"and these stimuli: {serial(sorted(set(stimulus_sets)))}. The report lists every departure from it."
     ]
     sections["References"] = cited(text for texts in sections.values() for text in texts)
-    parts = [f"# Preregistration: {own.title}"]
-    for title, paragraphs in sections.items():
+    parts = [f"# Preregistration: {title}"]
+    for name, paragraphs in sections.items():
         if paragraphs:
-            parts += [f"## {title}", *paragraphs]
+            parts += [f"## {name}", *paragraphs]
     return "\n\n".join(parts) + "\n"
 
 
 def fields_asked(settings: Settings) -> list[str]:
     """The names of all that a session asks, in any arm, as `heading` writes them."""
     fields = (name for arm in settings.by_arm.values() for name in arm.fields)
-    return [heading(name) for name in (*fields, *_INTERVIEW)]
+    return [heading(name) for name in (*fields, *settings.VARIABLES.yes_or_no)]

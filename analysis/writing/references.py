@@ -5,8 +5,12 @@ from collections.abc import Iterable
 
 _NIPS = "*Advances in Neural Information Processing Systems, {}*."
 REFERENCES = (
+    "Agresti, A., & Coull, B. A. (1998). Approximate is better than “exact” for interval estimation of binomial "
+    "proportions. *The American Statistician, 52*(2), 119–126.",
     "Bartlett, P. L., & Mendelson, S. (2002). Rademacher and Gaussian complexities: Risk bounds and structural "
     "results. *Journal of Machine Learning Research, 3*, 463–482.",
+    "Bell, R. M., & McCaffrey, D. F. (2002). Bias reduction in standard errors for linear regression with "
+    "multi-stage samples. *Survey Methodology, 28*(2), 169–181.",
     "Castro, R., Kalish, C., Nowak, R., Qian, R., Rogers, T., & Zhu, X. (2008). Human active learning. "
     f"{_NIPS.format(21)}",
     "Cronbach, L. J. (1951). Coefficient alpha and the internal structure of tests. *Psychometrika, 16*(3), 297–334.",
@@ -29,8 +33,9 @@ REFERENCES = (
     "Peirce, J., Gray, J. R., Simpson, S., MacAskill, M., Höchenberger, R., Sogo, H., Kastman, E., & Lindeløv, J. K. "
     "(2019). PsychoPy2: Experiments in behavior made easy. *Behavior Research Methods, 51*(1), 195–203. "
     "https://doi.org/10.3758/s13428-018-01193-y",
-    "Satterthwaite, F. E. (1946). An approximate distribution of estimates of variance components. *Biometrics "
-    "Bulletin, 2*(6), 110–114.",
+    "Pustejovsky, J. E., & Tipton, E. (2018). Small-sample methods for cluster-robust variance estimation and "
+    "hypothesis testing in fixed effects models. *Journal of Business & Economic Statistics, 36*(4), 672–683. "
+    "https://doi.org/10.1080/07350015.2016.1247004",
     "Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the power approach for "
     "assessing the equivalence of average bioavailability. *Journal of Pharmacokinetics and Biopharmaceutics, "
     "15*(6), 657–680.",

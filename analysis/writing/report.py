@@ -1,7 +1,7 @@
 """A report as data: its tables, findings, figures and paragraphs, before any file is written."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -32,6 +32,7 @@ HEADINGS = (
 )
 """Of the manuscript's Method section, in order."""
 THE_ORIGINALS_CLAIMS = "The Original Study's Claims"
+THE_ORIGINALS_VALUES = "Replication"
 
 
 class Paragraph(str):
@@ -43,14 +44,6 @@ class Paragraph(str):
         paragraph = super().__new__(cls, text)
         paragraph.heading = heading
         return paragraph
-
-
-@dataclass(frozen=True)
-class PreregistrationText:
-    """What a part says of a study before it has data: its Method, in the future tense."""
-
-    title: str
-    paragraphs: Sequence[Paragraph]
 
 
 @dataclass(frozen=True)
@@ -89,6 +82,11 @@ class Finding:
         )
 
     @property
+    def is_of_the_original(self) -> bool:
+        """Whether it judges the original study's claims or values."""
+        return self.heading in (THE_ORIGINALS_CLAIMS, THE_ORIGINALS_VALUES)
+
+    @property
     def verdict_in_full(self) -> str:
         return f"{self.verdict}, but {self.qualification}" if self.qualification else self.verdict
 
@@ -122,8 +120,8 @@ class View:
     rows: pd.DataFrame | None = None
     in_terminal: int | None = None
     """How many of `columns` to print in the terminal, if not all."""
-    with_excluded: bool = False
-    """Whether to show NAME_with_excluded after it, where there is such a table."""
+    is_checked: bool = False
+    """Whether the sensitivity checks say how far its estimates move."""
     unrounded: Sequence[str] = ()
     """The columns to which `digits` does not apply: a level that is a name, or a published figure."""
     in_manuscript: bool = True
@@ -144,7 +142,7 @@ class View:
 class Report:
     """All that a report holds.
 
-    Each of `tables` becomes NAME.csv. The first of `views` with any rows is also printed in the terminal.
+    Each of `tables` that has rows becomes NAME.csv. The first of `views` with any rows is also printed in the terminal.
 
     A view whose table does not exist is passed over.
     `cautions` stand under the main findings. `methods` are paragraphs, and a plain one goes under Data Analysis.
@@ -170,15 +168,3 @@ class Report:
     """How a table shows a condition's name."""
     scripts: Mapping[str, str] = field(default_factory=dict)
     """Further text files, by name."""
-
-    def with_section_first(self, other: "Report") -> "Report":
-        """This report with all that `other` holds, whose findings and figures come first. The main table stays."""
-        return replace(
-            self,
-            tables={**self.tables, **other.tables},
-            findings=[*other.findings, *self.findings],
-            plots=[*other.plots, *self.plots],
-            views=[*self.views[:1], *other.views, *self.views[1:]],
-            cautions=[*self.cautions, *other.cautions],
-            methods=[*self.methods, *other.methods],
-        )

@@ -49,6 +49,8 @@ def show(view: View, report: Report) -> FormattedTable | None:
         table, wanted["protocol"] = table.assign(protocol=table["protocol"].map(learner)), "Learner"
     if "condition" in table:
         table = table.assign(condition=table["condition"].map(report.condition_in_words))
+    if "medium" in differing:
+        table = table.assign(medium=table["medium"].replace({"screen": "lab"}))
     if "task" in table:
         table = table.assign(task=table["task"].astype(str).replace({"noise": "random labels"}))
     headings, numeric, columns = [], [], []

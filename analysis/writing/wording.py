@@ -3,9 +3,8 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from typing import Any
 
-from plumbing.english import plural
+from plumbing.english import capitalized, plural
 
 MOST_IN_PROSE = 12
 _SMALL_NUMBERS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -101,11 +100,10 @@ def with_interval(value: float, low: float, high: float, digits: int = 2, writte
     )
 
 
-def welch_test(test: Any, name: str = "Holm-adjusted p") -> str:
-    """A row with Welch's fields and `p_holm`, as in "0.26, 95% CI [0.10, 0.42], t(17.3) = 2.35, ..., g = 0.88"."""
-    size = f", g = {number(test.hedges_g)}" if not math.isnan(test.hedges_g) else ""
-    statistic = t_test(test.t, test.df, test.p_holm, name)
-    return f"{with_interval(test.difference, test.ci_low, test.ci_high)}, {statistic}{size}"
+def in_title_case(text: str) -> str:
+    """As in "Accuracy on the Studied Items"."""
+    small = ("a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to")
+    return capitalized(" ".join(word if word in small else capitalized(word) for word in text.split()))
 
 
 def joined(parts: Iterable[str]) -> str:

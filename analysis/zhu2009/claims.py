@@ -33,7 +33,7 @@ from analysis.writing.wording import (
 )
 from analysis.zhu2009 import decisions, published
 from analysis.zhu2009.arrays import Curve, ScoreArrays
-from analysis.zhu2009.decisions import GAP_ALPHA, LARGEST_SMALL_N, MIN_BOUNDS
+from analysis.zhu2009.decisions import LARGEST_SMALL_N, LEAST_GAP, MIN_BOUNDS
 from analysis.zhu2009.estimates import Estimates
 from analysis.zhu2009.words import domain_in_words
 from experiment.paradigms.zhu2009.settings import NOISE, Condition, blocks_of
@@ -175,7 +175,7 @@ def _bound_holds(found: Estimates) -> Judgement:
     return Judgement(
         SUPPORTED,
         f"{evidence}.",
-        qualification="" if is_telling else "δ would also permit the failures with a guesser's R",
+        qualification="" if is_telling else "it would also hold with the R of people who only guess",
     )
 
 
@@ -354,8 +354,8 @@ OBSERVATIONS = (
         needs="rule sessions in two domains at the same n, and an R for each",
         is_testable=_has_rules_in_two_domains,
         rule="The slope of overfitting on R across cells must have a 95% interval above zero. Since R varies with "
-        "n, two domains must also differ in R (two-sided p < .05), and the higher must overfit more at the "
-        f"same n (one-sided p < {str(GAP_ALPHA).removeprefix('0')}, with each task as a stratum).",
+        "n, two domains must also differ in R (two-sided p < .05), and at the same n the higher must "
+        f"overfit more, by over {LEAST_GAP:g} (one-sided p < .05, with each task as a stratum).",
         test=decisions.overfitting_grows,
         decide=_overfitting_grows,
         tables=("overfitting",),

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from analysis.sample.series import GROUP, SERIES
-from analysis.statistics.intervals import bootstrap_interval, t_interval
+from analysis.statistics.intervals import t_interval
 from analysis.statistics.significance import binomial_tail, holm
 from analysis.zhu2009 import published
 from analysis.zhu2009.arrays import scaled
@@ -28,8 +28,6 @@ _MEASURES = [
     "theorem1_epsilon",
     "chance_floor",
     "sd",
-    "bootstrap_low",
-    "bootstrap_high",
     "p_guessing",
     "p_guessing_holm",
     "corrected",
@@ -96,7 +94,6 @@ def _cell(cell: pd.DataFrame, delta: float) -> dict[str, float]:
     row["ci_low"], row["ci_high"] = map(float, fit_interval(fits.mean(), row["sd"], m, n))
     row["t_low"], row["t_high"] = t_interval(fits)
     row["scaled"] = float(scaled(fits.to_numpy(float), cell["ceiling"].to_numpy(float), n).mean())
-    row["bootstrap_low"], row["bootstrap_high"] = bootstrap_interval(fits)
     row["accuracy_low"], row["accuracy_high"] = map(
         float, accuracy_interval(row["accuracy"], cell["accuracy"].std(), m, n)
     )

@@ -24,8 +24,8 @@ MIN_BOUNDS = 10
 LARGEST_SMALL_N = 5
 SLIP_RATE = 0.02
 """The share of wrong keys that is put down to slips, and not to memory. The figure is ours."""
-GAP_ALPHA = 0.04
-"""One-sided, between domains' overfitting. That is skewed, and at .05 a false claim would pass 5% or a little over."""
+LEAST_GAP = 0.03
+"""Between two domains' overfitting. A smaller one arises too often where a few people fail badly."""
 
 Bools = NDArray[np.bool_]
 Pair = tuple[Curve, Curve]
@@ -241,7 +241,7 @@ def overfitting_grows(studies: ScoreArrays) -> Grows | None:
     learned, between = _p_learned(tasks) < LEARNING_ALPHA, np.zeros(len(across.t), bool)
     for gap in gaps.values():
         differs = gap.complexity is None or gap.complexity.p < ALPHA / len(gaps)
-        between |= differs & gap.overfitting.times(gap.higher).above_zero(GAP_ALPHA / len(gaps))
+        between |= differs & gap.overfitting.times(gap.higher).exceeds(LEAST_GAP, ALPHA / len(gaps))
     return Grows(across.above_zero() & between & learned, across, gaps, learned)
 
 

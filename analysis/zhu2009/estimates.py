@@ -1,11 +1,13 @@
 """Every statistic for one set of people, and the same without or with some of them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import pandas as pd
 
-from analysis.sample.series import GROUP, like
+from analysis.sample.series import like
+from analysis.writing.sections import estimates_by_sample
 from analysis.zhu2009 import comparisons
 from analysis.zhu2009.arrays import ScoreArrays, noise_scores, rule_scores
 from analysis.zhu2009.bounds import bounds, overfitting
@@ -13,15 +15,7 @@ from analysis.zhu2009.complexity import complexity
 from analysis.zhu2009.scores import by_person, first_blocks
 from experiment.paradigms.zhu2009.settings import Condition
 
-MAIN, WITH_EXCLUDED, WITHOUT_FLAGGED = "main", "with excluded", "without flagged"
 WITHOUT_SUSPICION, FIRST_BLOCK = "without suspicion", "first block"
-SAMPLES = {
-    WITH_EXCLUDED: "With the sessions that were excluded or left out",
-    WITHOUT_FLAGGED: "Without the flagged sessions",
-    WITHOUT_SUSPICION: "Without those who suspected that there was no rule",
-    FIRST_BLOCK: "In the first block alone",
-}
-"""How a sentence names each sample but the main one."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +27,6 @@ class Estimates:
     """A row for each person and condition."""
     cells: pd.DataFrame
     domains: pd.DataFrame
-    domains_overall: pd.DataFrame
     trends: pd.DataFrame
     bounds: pd.DataFrame
     overfitting: pd.DataFrame
@@ -57,7 +50,7 @@ def estimate(blocks: pd.DataFrame, supplied: pd.DataFrame, delta: float) -> Esti
     people = by_person(blocks)
     cells = complexity(people, delta)
     each = bounds(blocks, cells, supplied, delta)
-    compared = (comparisons.domains(people), comparisons.over_all_n(people), comparisons.trends(people))
+    compared = (comparisons.domains(people), comparisons.trends(people))
     return Estimates(blocks, people, cells, *compared, each, overfitting(each), delta)
 
 
@@ -69,28 +62,17 @@ def suspected(people: pd.DataFrame) -> pd.Series:
     return said.str.casefold().map({"yes": True, "y": True, "no": False, "n": False}).astype("boolean")
 
 
-def samples(blocks: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """What is counted: first in the main results, then in each check that would count other blocks."""
-    main = blocks[~blocks["excluded"]]
-    checks = {
-        WITH_EXCLUDED: blocks,
-        WITHOUT_FLAGGED: main[main["flags"] == ""],
-        WITHOUT_SUSPICION: main[~suspected(main).fillna(False)],
-        FIRST_BLOCK: first_blocks(main),
-    }
-    return {MAIN: main} | {name: check for name, check in checks.items() if len(check) != len(main)}
+def checks(counted: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The blocks of this experiment's own sensitivity checks."""
+    return {WITHOUT_SUSPICION: counted[~suspected(counted).fillna(False)], FIRST_BLOCK: first_blocks(counted)}
 
 
-def side_by_side(variants: dict[str, Estimates]) -> pd.DataFrame:
-    """The table sensitivity.csv: each cell's complexity and overfitting in each sample."""
-    rows = []
-    for name, found in variants.items():
-        for measure, table in (("complexity", found.cells), ("overfitting", found.overfitting)):
-            rows += [
-                {"measure": measure, "sample": name, "mean": row[measure], **row}
-                for row in table.to_dict("records")
-            ]
-    columns = ["measure", "domain", "n", "sample", "m", "mean", "ci_low", "ci_high", "se", *GROUP]
-    return pd.DataFrame(rows, columns=columns).sort_values(
-        ["measure", *GROUP, "domain", "n"], kind="stable", ignore_index=True
-    )
+def by_sample(samples: Mapping[str, Estimates]) -> pd.DataFrame:
+    """Its rows of sensitivity.csv: each cell's complexity and overfitting in each sample."""
+    cells = {name: found.cells for name, found in samples.items()}
+    overfittings = {name: found.overfitting for name, found in samples.items()}
+    rows = [
+        estimates_by_sample(tables, name, name, name, ["domain", "n"])
+        for name, tables in (("complexity", cells), ("overfitting", overfittings))
+    ]
+    return pd.concat([table for table in rows if len(table)] or rows, ignore_index=True)

@@ -17,11 +17,8 @@ from analysis.writing.figures import (
     legend,
     literal,
     points,
-    side_by_side,
-    size_for,
 )
 from analysis.writing.report import Plot
-from analysis.zhu2009 import groups
 from analysis.zhu2009.complexity import noise_of
 from analysis.zhu2009.estimates import Estimates
 from analysis.zhu2009.theory import MAX_FIT, chance_floor
@@ -31,7 +28,7 @@ _CURVE = ["domain", "stimulus_set"]
 Looks = dict[tuple[str, str], tuple[str, str, str]]
 
 
-def plots(found: Estimates, by: str | None) -> Iterator[Plot]:
+def plots(found: Estimates) -> Iterator[Plot]:
     """The figures that the data allow."""
     looks = _looks(found.people)
     if len(found.cells):
@@ -42,7 +39,7 @@ def plots(found: Estimates, by: str | None) -> Iterator[Plot]:
             "is the best that one answer for each item could do on the samples drawn.",
             partial(_complexity, found, looks),
             (6.5, 3.9),
-            "Complexity by the Number of Studied Items",
+            "Complexity by the Number of Studied Items" if found.cells["n"].nunique() > 1 else "Complexity",
         )
     if found.bounds["holds"].notna().any():
         yield Plot(
@@ -60,14 +57,6 @@ def plots(found: Estimates, by: str | None) -> Iterator[Plot]:
             partial(_bounds, found, looks),
             (6.0, 3.4),
             "Each Participant's Test Error Against Their Bound",
-        )
-    if by is not None and len(people := groups.for_figure(found.people)):
-        yield Plot(
-            "groups",
-            "Marks are the groups' means with 95% intervals, and dots are participants.",
-            partial(side_by_side, people, groups.ACROSS),
-            size_for(people["panel"].nunique()),
-            f"The Groups of {by} in Each Cell",
         )
 
 
@@ -118,9 +107,14 @@ def _complexity(found: Estimates, looks: Looks, figure: Figure) -> None:
     axes.plot(
         np.add.outer(np.log2(sizes), stretch).ravel(), floors, ls="--", color=GREY, label="Chance floor"
     )
-    axes.set_xticks(np.log2(sizes), [str(n) for n in sizes])
+    if len(sizes) > 1:
+        axes.set_xticks(np.log2(sizes), [str(n) for n in sizes])
+    else:
+        shifts = step * (np.arange(len(curves)) - (len(curves) - 1) / 2)
+        axes.set_xticks(np.log2(sizes[0]) + shifts, [looks[key][0] for key, _ in curves])
     axes.set_yticks([0, 0.5, 1, 1.5, 2])
-    axes.set(xlabel="Studied items, n", ylabel="Complexity, R", ylim=(-0.06, 2.1))
+    across = "Studied items, n" if len(sizes) > 1 else f"Domain, with {sizes[0]} studied items"
+    axes.set(xlabel=across, ylabel="Complexity, R", ylim=(-0.06, 2.1))
     axes.set_xlim(np.log2(sizes[0]) - 0.45, np.log2(sizes[-1]) + 0.45)
     legend(figure, "outside right upper")
 

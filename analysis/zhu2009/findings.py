@@ -1,6 +1,6 @@
 """What the report says besides the paper's claims: cautions, and a study's own estimates and comparisons."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -8,25 +8,20 @@ import pandas as pd
 from analysis.reading.batch import Batch
 from analysis.reading.session_data import UNKNOWN
 from analysis.statistics.intervals import ALPHA
+from analysis.writing.prose import Prose
 from analysis.writing.report import Finding
 from analysis.writing.wording import (
     blank,
-    in_words,
-    number,
-    p_is,
-    serial,
-    so_many_of,
-    t_test,
-    with_interval,
 )
 from analysis.zhu2009 import published
 from analysis.zhu2009.arrays import OWN
-from analysis.zhu2009.complexity import CELL
-from analysis.zhu2009.estimates import MAIN, SAMPLES, WITHOUT_SUSPICION, Estimates, suspected
+from analysis.zhu2009.estimates import Estimates, suspected
 from analysis.zhu2009.importing.supplied import PAPER
 from analysis.zhu2009.words import block_in_words
 from experiment.paradigms.zhu2009.settings import NOISE, Condition
-from plumbing.english import count, listed, spaced
+from plumbing.english import listed
+
+TEXT = Prose("analysis.zhu2009", "results.txt")
 
 
 def _cells(table: pd.DataFrame) -> str:
@@ -50,14 +45,6 @@ def cautions(main: Estimates) -> list[str]:
         which = _cells(main.bounds[main.bounds["complexity_source"] == origin])
         said.append(f"The bounds for {which} use R {where}, not R measured in these sessions.")
     said += [note for note in main.bounds["note"].unique() if note]
-    if flagged := people.loc[people["flags"] != "", "session"].nunique():
-        said.append(
-            f"Quality flags mark {count(flagged, 'session')}. The tables also give the results without."
-        )
-    if "group" in people and (without := people.loc[people["group"] == "", "session"].nunique()):
-        said.append(
-            f"The field is blank for {count(without, 'session')}, left out of the comparison of groups only."
-        )
     return said
 
 
@@ -80,19 +67,11 @@ def complexity(cells: pd.DataFrame, plots: Sequence[str]) -> list[Finding]:
     """The finding on complexity.csv. One cell's estimate is given in words, and more are left to the table."""
     if cells.empty:
         return []
-    above = int((cells["p_guessing_holm"] < ALPHA).sum())
+    first = next(cells.itertuples())
     if len(cells) == 1:
-        row = cells.iloc[0]
-        summary = (
-            f"For {block_in_words(Condition(row.domain, NOISE, row.n))}, complexity was "
-            f"R = {with_interval(row.complexity, row.ci_low, row.ci_high)}, where guessing gives "
-            f"{number(row.chance_floor)} (exact {p_is(row.p_guessing)})."
-        )
+        summary = TEXT.one_complexity(first, block_in_words(Condition(first.domain, NOISE, first.n)))
     else:
-        summary = (
-            f"Complexity ranged from {number(cells['complexity'].min())} to {number(cells['complexity'].max())}, and "
-            f"exceeded that of guessing in {so_many_of(above, len(cells), 'cell')} (exact Holm-adjusted p < .05)."
-        )
+        summary = TEXT.complexity(cells["complexity"].tolist(), int((cells["p_guessing_holm"] < ALPHA).sum()))
     return [Finding("Complexity", summary, tables=("complexity",), plots=plots, summary=summary)]
 
 
@@ -101,64 +80,23 @@ def overfitting(cells: pd.DataFrame) -> list[Finding]:
     if cells.empty:
         return []
     if len(cells) == 1:
-        row = cells.iloc[0]
-        summary = (
-            f"Under a rule, test error minus training error was "
-            f"{with_interval(row.overfitting, row.ci_low, row.ci_high)}, "
-            f"{t_test(row.t, row.df, row.p)}."
-        )
+        summary = TEXT.one_overfitting(next(cells.itertuples()))
     else:
-        above = so_many_of(int((cells["ci_low"] > 0).sum()), len(cells), "cell")
-        summary = (
-            f"Under a rule, test error minus training error ranged from {number(cells['overfitting'].min())} to "
-            f"{number(cells['overfitting'].max())}, and its 95% interval lay above zero in {above}."
-        )
+        summary = TEXT.overfitting(cells["overfitting"].tolist(), int((cells["ci_low"] > 0).sum()))
     return [Finding("Overfitting", summary, tables=("overfitting",), summary=summary)]
 
 
-def checks(variants: Mapping[str, Estimates], may_have_been_asked: bool) -> list[Finding]:
-    """How many suspected that there was no rule, and how far the estimates move in each other sample."""
-    sentences = [_suspicion(variants[MAIN].people)] if may_have_been_asked else []
-    for name, found in variants.items():
-        moves = [
-            f"{measure} changed by at most {number(largest)}"
-            for measure, main, other in (
-                ("complexity", variants[MAIN].cells, found.cells),
-                ("overfitting", variants[MAIN].overfitting, found.overfitting),
-            )
-            if (largest := (main.set_index(CELL)[measure] - other.set_index(CELL)[measure]).abs().max()) > 0
-        ]
-        if moves:
-            sentences.append(f"{SAMPLES[name]}, {serial(moves)} in any cell.")
-    if WITHOUT_SUSPICION in variants:
-        sentences.append(
-            "Suspicion may follow from doing badly, so leaving those people out is a check, not a correction."
-        )
-    tables = (
-        "sensitivity",
-        "complexity_first_block",
-        "overfitting_first_block",
-        "hypotheses_with_excluded",
-        "effects_with_excluded",
-    )
-    return [Finding("Sensitivity Checks", spaced(*sentences), tables=tables)] if any(sentences) else []
-
-
-def _suspicion(people: pd.DataFrame) -> str:
-    said = suspected(people)
-    if said.isna().all():
-        return (
-            blank("how many suspected that the labels were random") if (people["task"] == NOISE).any() else ""
-        )
-    tasks = (("random labels", people["task"] == NOISE), ("a real rule", people["task"] != NOISE))
-    answers = {name: said[among].groupby(people["session"]).first() for name, among in tasks}
-    shares = [
-        f"{in_words(int(own.sum()))} of the {in_words(own.count())} with {name}"
-        for name, own in answers.items()
-        if own.count()
-    ]
-    silent = people.loc[said.isna(), "session"].nunique()
-    return spaced(
-        f"Asked afterwards whether they had suspected that there was no rule, {serial(shares)} said yes.",
-        f"Another {in_words(silent)} did not answer." if silent else "",
+def suspicion(people: pd.DataFrame) -> list[Finding]:
+    """How many suspected that there was no rule."""
+    said, is_noise = suspected(people), people["task"] == NOISE
+    answers = {}
+    for labels, among in (("random labels", is_noise), ("a real rule", ~is_noise)):
+        if (own := said[among].groupby(people["session"]).first()).count():
+            answers[labels] = int(own.sum()), int(own.count())
+    if answers:
+        return [Finding("Suspicion", TEXT.suspicion(answers, people.loc[said.isna(), "session"].nunique()))]
+    return (
+        [Finding("Suspicion", blank("how many suspected that the labels were random"))]
+        if is_noise.any()
+        else []
     )

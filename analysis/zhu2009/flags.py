@@ -1,13 +1,13 @@
-"""Quality flags: signs that a session went wrong. By themselves they exclude nobody."""
+"""The 2009 experiment's own quality flags, and its response times."""
 
-import numpy as np
 import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.sample.exclusions import ON_THE_OUTCOME
+from analysis.sample.flags import flags_from, recorded
 from analysis.sample.series import GROUP
 from analysis.zhu2009.scores import BLOCK_ID, events_by_block
-from experiment.log.columns import BROWSER, USED_AIDS
+from experiment.log.columns import BROWSER
 from experiment.paradigms.zhu2009.settings import NOISE
 
 LOW_FILLER_ACCURACY = 0.7
@@ -24,9 +24,6 @@ FLAGS = {
     "study interrupted": "anything disturbed the study screen, such as the question whether to stop",
     "study hidden": "the study screen was covered, minimized or blanked",
     "study out of focus": "another window had the keyboard during the study screen",
-    "suspended": "the program stood still at some point, as under a closed lid",
-    "shared id": "a session of another study has the same participant id",
-    "admitted aids": "the participant said that they had used notes, photographs or the like",
     ON_THE_OUTCOME: f"in a browser, {NEAR_PERFECT:.0%} or more of at least {LARGE_N} random labels were reproduced",
 }
 """Each flag's name, and when it is raised."""
@@ -63,29 +60,14 @@ def with_flags(batch: Batch, blocks: pd.DataFrame, answers: pd.DataFrame) -> pd.
         "wrong study time": (blocks["study_lasted"] - blocks["study_seconds"]).abs()
         > STUDY_TOLERANCE_SECONDS,
         "study interrupted": study["interrupted"].reindex(blocks.index) == 1,
-        "study hidden": _recorded(batch, blocks, "study_hidden_seconds"),
-        "study out of focus": _recorded(batch, blocks, "study_unfocused_seconds"),
-        "suspended": _recorded(batch, blocks, "suspended_seconds"),
-        "shared id": blocks["shared_id"],
-        "admitted aids": [
-            batch.sidecars[each].interview.get(USED_AIDS) == "yes" for each in blocks["session"]
-        ],
+        "study hidden": recorded(batch, blocks["session"], "study_hidden_seconds"),
+        "study out of focus": recorded(batch, blocks["session"], "study_unfocused_seconds"),
         ON_THE_OUTCOME: (blocks["medium"] == BROWSER)
         & (blocks["task"] == NOISE)
         & (blocks["n"] >= LARGE_N)
         & (blocks["accuracy"] >= NEAR_PERFECT),
     }
-    names, raised = np.array(list(FLAGS)), np.column_stack([signs[name] for name in FLAGS]).astype(bool)
-    raised = pd.DataFrame(raised).groupby(blocks["session"].to_numpy()).transform("any").to_numpy()
-    blocks["flags"] = ["; ".join(names[row]) for row in raised]
-    for row in blocks[blocks["flags"] != ""].itertuples():
-        batch.problems.note(row.file, f"Participant {row.participant} is flagged: {row.flags}.")
-    return blocks
-
-
-def _recorded(batch: Batch, blocks: pd.DataFrame, key: str) -> list[bool]:
-    """Whether each session's .json has this total, which is written only when it is above zero."""
-    return [key in batch.sidecars[session].texts for session in blocks["session"]]
+    return blocks.assign(flags=flags_from(signs, blocks["session"]))
 
 
 def response_times(people: pd.DataFrame) -> pd.DataFrame:

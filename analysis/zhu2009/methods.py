@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from analysis.sample.exclusions import known_flags
+from analysis.sample.series import domain_names
 from analysis.writing.description import Description, Variant
 from analysis.writing.method import method
 from analysis.writing.report import Paragraph
@@ -15,7 +15,6 @@ from analysis.zhu2009 import published, words
 from analysis.zhu2009.claims import Observation
 from analysis.zhu2009.estimates import suspected
 from analysis.zhu2009.flags import FLAGS
-from experiment.paradigms.analysis_plan import ANY, Hypothesis
 from experiment.paradigms.zhu2009.settings import NOISE, blocks_of
 from experiment.paradigms.zhu2009.texts import Zhu2009Texts
 from plumbing.errors import UserError
@@ -37,24 +36,18 @@ _RULES = {
 
 
 def paragraphs(
-    description: Description,
-    judged: Sequence[Observation],
-    questions: Sequence[Hypothesis],
-    power: Sequence[str] = (),
+    description: Description, claims: Sequence[Observation], power: Sequence[str] = ()
 ) -> list[Paragraph]:
-    """The Method. `questions` are asked in place of declared hypotheses, and `power` has sentences for a plan."""
+    """The Method, for a study that judges these claims. `power` has a plan's sentences on them."""
     cells = _cells(description)
     noise, rules = cells[cells["task"] == NOISE], cells[cells["task"] != NOISE]
     settings = [_settings(variant) for variant in description.variants]
     people = description.sample.counted if description.sample else None
-    hypotheses = [*description.options.hypotheses.values(), *questions]
     facts = {
         "citation": published.CITATION,
-        "expectation": lambda hypothesis: words.expectation(hypothesis, description.label),
         "in_words_of_domain": words.domain_in_words,
         "condition_in_words": words.condition_in_words,
-        "judged": judged,
-        "questions": questions,
+        "claims": claims,
         "power": power,
         "noise": _summary(noise),
         "rules": _summary(rules),
@@ -68,24 +61,24 @@ def paragraphs(
         "is_repeated": bool((cells["times"] > 1).any()),
         "stopped_early": 0 if people is None else _stopped_early(people),
         "domains": list(_domains(description, cells)),
-        "factors": [name for name in ("domain", "n") if cells[name].nunique() > 1],
         "sizes": sorted(set(cells["n"])),
         "in_any": lambda name: {own[name] for own in settings if own.get(name) is not None},
-        "media": {variant.medium for variant in description.variants},
-        "correlates": bool(description.options.covariates) or any(map(_may_be_a_correlation, hypotheses)),
-        "has_smallest": any(each.smallest for each in hypotheses),
-        "excluding_flags": [FLAGS[name] for name in known_flags(description.options.exclude_flags, FLAGS)],
-        "some_flagged": people is None or bool((people["flags"] != "").any()),
+        "flags": FLAGS,
         "some_suspected": any(own.get("closing_questions") for own in settings)
         if people is None
         else bool(suspected(people).any()),
         "were_asked": people is None or bool(suspected(people).notna().any()),
     }
-    return method("analysis.zhu2009", description, lambda variant: facts | {"s": _settings(variant)})
+    return method(
+        "analysis.zhu2009", description, lambda own: facts | {"s": _settings(own), "pixels": _pixels(own)}
+    )
 
 
-def _may_be_a_correlation(hypothesis: Hypothesis) -> bool:
-    return hypothesis.of in hypothesis.fields_named and not hypothesis.order and hypothesis.expect != ANY
+def _pixels(variant: Variant) -> dict[str, list[float]]:
+    """The sizes at which a variant showed each domain's items."""
+    if variant.rows is None:
+        return {}
+    return {name: own.dropna().unique().tolist() for name, own in variant.rows.groupby("domain")["item_px"]}
 
 
 def _settings(variant: Variant) -> dict[str, Any]:
@@ -136,33 +129,29 @@ def _stopped_early(blocks: pd.DataFrame) -> int:
 
 def _domains(description: Description, cells: pd.DataFrame) -> Iterator[dict[str, Any]]:
     """What is known of each set of items. Its name begins with its family, such as vader-."""
-    for (name, items), (size, pixels) in _stimulus_sets(description).items():
+    for (name, items), size in stimulus_sets(description).items():
         family = items.partition("-")[0]
         tasks = sorted(set(cells.loc[cells["domain"] == name, "task"]) - {NOISE})
         yield {
             "name": name,
             "family": family,
             "size": size,
-            "pixels": pixels,
             "is_text": family in ("vader", "wisconsin", "words"),
             "is_papers": published.is_papers_domain(name, items),
             "rules": {task: _RULES.get((family, task)) for task in tasks},
         }
 
 
-def _stimulus_sets(description: Description) -> dict[tuple[str, str], tuple[int | None, list[float]]]:
-    """For each domain and stimulus set: how many items it has, if that is known, and their sizes on screen."""
+def stimulus_sets(description: Description) -> dict[tuple[str, str], int | None]:
+    """For each domain and stimulus set, how many items it has, if that is known."""
     if description.study:
-        return {
-            (name, own.stimulus_set): (len(own.items), [])
-            for name, own in description.study.domains().items()
-        }
+        return {(name, own.stimulus_set): len(own.items) for name, own in description.study.domains().items()}
     assert description.sample
     found = {}
-    for (name, items), rows in description.sample.counted.groupby(["domain", "stimulus_set"]):
+    for name, items in domain_names(description.sample.counted):
         size = None
         for study in description.sample.batch.studies:
             with suppress(UserError, OSError, ValueError):
                 size = size or len(frozen.load(study, name, items).items)
-        found[name, items] = size, rows["item_px"].dropna().unique().tolist()
+        found[name, items] = size
     return found

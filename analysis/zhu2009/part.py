@@ -2,14 +2,26 @@
 
 import pandas as pd
 
+from analysis.effects.scoring import CellScores, Spread
 from analysis.part import Part
 from analysis.reading.batch import Batch
 from analysis.sample.sample import Scoring
+from analysis.statistics.intervals import t_interval
+from analysis.writing.description import Description
+from analysis.zhu2009 import published
+from analysis.zhu2009.claims import Design, testable
+from analysis.zhu2009.estimates import checks
 from analysis.zhu2009.flags import FLAGS, with_flags
 from analysis.zhu2009.goals.collect import goals
+from analysis.zhu2009.individuals.covariates import with_corrections
+from analysis.zhu2009.methods import TITLE, stimulus_sets
 from analysis.zhu2009.preregistration import preregistration
 from analysis.zhu2009.report import report
-from analysis.zhu2009.scores import score
+from analysis.zhu2009.scores import by_cell, score
+from analysis.zhu2009.theory import fit_interval
+from experiment.paradigms.zhu2009.settings import NOISE, Condition
+
+_ASSUMED = "accuracy is near .70, and people's true accuracies have an SD of .08"
 
 
 def _score_with_flags(batch: Batch) -> pd.DataFrame:
@@ -17,10 +29,47 @@ def _score_with_flags(batch: Batch) -> pd.DataFrame:
     return blocks if blocks.empty else with_flags(batch, blocks, answers)
 
 
+def _has_noise(study: Description) -> bool:
+    return bool((study.cells["task"] == NOISE).any())
+
+
+def _left_to_claims(study: Description) -> list[str]:
+    """Always n. So are the tasks where some labels are random, and words and shapes where a claim can be tested."""
+    curves = list(stimulus_sets(study))
+    conditions = [Condition(*cell) for cell in study.cells[["domain", "task", "n"]].itertuples(index=False)]
+    is_replication = testable(Design(conditions, curves)) and all(
+        published.is_papers_domain(*one) for one in curves
+    )
+    return ["n", *(["task"] if _has_noise(study) else []), *(["domain"] if is_replication else [])]
+
+
+def _interval(cell: pd.DataFrame) -> tuple[float, float]:
+    scores = cell["score"]
+    if cell["measure"].iloc[0] != "fit":
+        return t_interval(scores)
+    low, high = fit_interval(scores.mean(), scores.std(), len(scores), int(cell["n"].iloc[0]))
+    return float(low), float(high)
+
+
 PART = Part(
-    Scoring(_score_with_flags, FLAGS),
+    TITLE,
+    Scoring(_score_with_flags, FLAGS, checks=checks),
+    CellScores(
+        by_cell,
+        _left_to_claims,
+        asked_about=lambda study: "accuracy" if _has_noise(study) else "overfitting",
+        described=("fit", "overfitting"),
+        interval=_interval,
+        in_complexity={"accuracy": "fit"},
+        spreads={
+            "accuracy": Spread(0.08**2, 0.7 * 0.3, _ASSUMED),
+            "fit": Spread(16 * 0.08**2, 16 * 0.7 * 0.3, _ASSUMED),
+            "overfitting": Spread(0.0, 0.15**2, "people's overfitting has an SD of 0.15"),
+        },
+        further_on_covariates=with_corrections,
+    ),
     report,
-    options=("complexity", "by", "exclude_flags", "covariates", "hypotheses"),
-    preregistration=preregistration,
-    goals=goals,
+    preregistration,
+    goals,
+    takes_complexity=True,
 )

@@ -9,7 +9,7 @@ from scipy import special
 
 from analysis.sample.series import GROUP
 from analysis.statistics.intervals import ALPHA
-from analysis.writing.report import Finding
+from analysis.writing.report import THE_ORIGINALS_VALUES, Finding
 from analysis.writing.wording import so_many_of
 from analysis.zhu2009 import published
 from analysis.zhu2009.estimates import Estimates
@@ -103,4 +103,4 @@ def finding(table: pd.DataFrame) -> list[Finding]:
         evidence = "Allowing for the sampling error of both studies, no result differed reliably from the published one."
     if len(apart) < len(known):
         evidence += " An interval that includes zero does not show that the values are equal."
-    return [Finding("Replication", evidence, tables=("replication",))]
+    return [Finding("Replication", evidence, tables=("replication",), heading=THE_ORIGINALS_VALUES)]

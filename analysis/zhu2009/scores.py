@@ -10,7 +10,7 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.reading.options import option
-from analysis.sample.series import GROUP
+from analysis.sample.series import GROUP, domain_names
 from analysis.zhu2009.importing.codes import category, is_longer_list, role
 from experiment.paradigms.zhu2009.settings import NOISE
 from plumbing.english import count, some_of
@@ -229,6 +229,18 @@ def by_person(blocks: pd.DataFrame) -> pd.DataFrame:
     each = blocks.groupby(own, sort=False)
     summary = {name: each[name].transform(how) for name, how in _HOW.items() if name in blocks}
     return blocks.assign(**summary, blocks=each["session"].transform("size")).drop_duplicates(own)
+
+
+def by_cell(blocks: pd.DataFrame) -> pd.DataFrame:
+    """`by_person`, as effects are tested on it. Two sets of items for one domain count as two domains."""
+    people = by_person(blocks)
+    names = domain_names(people)
+    return people.assign(
+        domain=[names[curve] for curve in zip(people["domain"], people["stimulus_set"], strict=True)],
+        fit=people["fit"].where(people["task"] == NOISE),
+        overfitting=people["test_error"] - people["train_error"],
+        answers=people["n"] * people["blocks"],
+    )
 
 
 def block_column(blocks: pd.DataFrame) -> list[str]:

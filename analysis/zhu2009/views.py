@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from analysis.sample.flags import OF_EVERY_EXPERIMENT
+from analysis.sample.sample import MAIN
 from analysis.statistics.claims import MIN_PEOPLE, TOO_LITTLE
 from analysis.writing.report import View
 from analysis.zhu2009 import flags, replication
-from analysis.zhu2009.complexity import CELL
-from analysis.zhu2009.estimates import MAIN
 from analysis.zhu2009.individuals import findings as individuals
 
 _CELL = {"domain": "Domain", "n": "n"}
@@ -28,9 +28,6 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
     flagged = sessions[(sessions["flags"] != "") | sessions["excluded"]]
     raised = {name for cell in flagged["flags"].unique() for name in cell.split("; ")}
     verdicts = tables["observations"]
-    checks, cell = tables["sensitivity"], ["measure", *CELL]
-    # A cell can also be missing from a sample altogether.
-    changed_cells = checks.groupby(cell)["m"].transform("size") < checks["sample"].nunique()
     return [
         View(
             "complexity",
@@ -44,22 +41,9 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             + (_PUBLISHED if tables["complexity"]["published"].notna().any() else ""),
             proportions=("accuracy", "accuracy_low..accuracy_high"),
             in_terminal=7,
-            with_excluded=True,
+            is_checked=True,
         ),
-        *individuals.SUMMARY_VIEWS,
-        View(
-            "complexity_first_block",
-            "Complexity in the First Block",
-            {**_CELL, "m": "m", "complexity": "R", **_CI, "p_guessing": "p if all guessed"},
-            is_check=True,
-        ),
-        View(
-            "overfitting_first_block",
-            "Overfitting in the First Block",
-            {**_CELL, "m": "m", "overfitting": "Mean overfitting", **_CI},
-            digits=3,
-            is_check=True,
-        ),
+        individuals.RELIABILITY_VIEW,
         View(
             "complexity",
             "Complexity, Measured in Other Ways",
@@ -86,36 +70,24 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             replication.CAVEAT,
         ),
         View(
-            "overall_comparisons",
-            "Domain Against Domain in Complexity, Over All n",
-            {"at_n": "Averaged over n"} | _WELCH,
-            "One test of first minus second, with Satterthwaite's df.",
-            with_excluded=True,
-            in_manuscript=False,
-        ),
-        View(
             "comparisons",
             "Domain Against Domain in Complexity, at Each n",
             {"n": "n"} | _WELCH,
-            "First minus second, paired for those who did both."
+            "First minus second, paired, among those who did both."
             if "paired" in tables["comparisons"]
             else "Welch's test of first minus second.",
-            with_excluded=True,
         ),
         View(
             "trends",
-            "Change in Fit for Each Doubling of n",
-            {"domain": "Domain", "raw_slope": "Raw", "scaled_slope": "Scaled"}
+            "Change in Scaled Fit for Each Doubling of n",
+            {"domain": "Domain", "scaled_slope": "Slope"}
             | {
                 "scaled_ci_low..scaled_ci_high": "95% CI",
                 "scaled_t": "t",
                 "scaled_df": "df",
                 "scaled_p": "p",
             },
-            "Raw fit runs from 0 to 2, and falls even for guessers and for perfect memory. Scaled fit is 0 for "
-            f"the first and 1 for the second. The interval and the test are of its slope, over cells of {MIN_PEOPLE} "
-            "or more people.",
-            with_excluded=True,
+            f"Scaled fit is 0 for guessing and 1 for perfect memory. The slope is over cells of {MIN_PEOPLE} or more people.",
         ),
         View(
             "observations",
@@ -125,17 +97,6 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
                 verdicts["judged"] & (verdicts["sample"] == MAIN) & (verdicts["verdict"] != TOO_LITTLE)
             ],
             in_terminal=0,
-        ),
-        View(
-            "groups",
-            "Groups",
-            _CONDITION | {"measure": "Measure", "group": "Group", "m": "m", "mean": "Mean"} | _CI,
-        ),
-        View(
-            "group_comparisons",
-            "Group Against Group, in Each Cell",
-            _CONDITION | _WELCH,
-            "Welch's test of first minus second.",
         ),
         View(
             "bounds",
@@ -156,15 +117,8 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             | {"m": "m", "complexity": "R", "overfitting": "Mean overfitting", "se": "SE", **_CI}
             | {"overfitting_bound": "Its bound", "published": "Published mean"},
             "Overfitting is test error minus training error, pooled over tasks.",
+            is_checked=True,
             digits=3,
-        ),
-        View(
-            "sensitivity",
-            "Results in Other Samples",
-            {"measure": "Measure"} | _CELL | {"sample": "Sample", "m": "m", "mean": "Mean"} | _CI,
-            "The main sample is that of all other results. Only the cells that change are shown.",
-            is_check=True,
-            rows=checks[checks.groupby(cell)["m"].transform("nunique").gt(1) | changed_cells],
         ),
         View(
             "sessions",
@@ -174,14 +128,16 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             | {"study_lasted": "Study (s)", "excluded": "Left out"},
             "sessions.csv says whose they are, and why any is left out. "
             + " ".join(
-                f"{name.capitalize()}: {when}." for name, when in flags.FLAGS.items() if name in raised
+                f"{name.capitalize()}: {when}."
+                for name, when in (flags.FLAGS | OF_EVERY_EXPERIMENT).items()
+                if name in raised
             ),
             rows=flagged,
             name="flagged",
             in_manuscript=False,
             is_check=True,
         ),
-        individuals.PEOPLE_VIEW,
+        *([individuals.PEOPLE_VIEW] if "block" in sessions else []),
         View(
             "response_times",
             "Response Times in the Test",

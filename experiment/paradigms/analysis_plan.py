@@ -4,24 +4,36 @@ from typing import Annotated
 
 from pydantic import Field, model_validator
 
+from experiment.paradigms.variables import Variables
 from experiment.routines.wording import Section
+from plumbing.headers import heading
+from plumbing.tables import is_number, parse_number
 
 Name = Annotated[str, Field(min_length=1)]
-ARM, DOMAIN, N = FACTORS = ("arm", "domain", "n")
-ACCURACY, FIT, OVERFITTING = MEASURES = ("accuracy", "fit", "overfitting")
 POSITIVE, NEGATIVE, ANY = DIRECTIONS = ("positive", "negative", "any")
+
+
+def is_level(named: str, level: object) -> bool:
+    """Whether a hypothesis means this level. Letter case makes no difference, and 0.10 is 0.1."""
+    if is_number(named) and is_number(str(level)):
+        return parse_number(named) == parse_number(str(level))
+    return heading(named) == heading(str(level))
 
 
 class Hypothesis(Section):
     """What a study is for: one table under [analysis.hypotheses]."""
 
-    of: Name = Field(description='Whose effect: "arm", "domain", "n", or a participant field.')
+    of: Name = Field(
+        description='Whose effect: "arm", "medium", a participant field, or a factor of the experiment, such as "n".'
+    )
     expect: Name = Field(
         default=ANY,
-        description='An order such as "long > short"; "positive" or "negative" for n or a number; or "any".',
+        description='An order such as "long > short"; "positive" or "negative" for numbers; or "any".',
     )
     measure: Name = Field(
-        default=ACCURACY, description='"accuracy", "fit", "overfitting", or a field that holds numbers.'
+        default="accuracy",
+        description="A measure of the experiment, by default its main one; a field of numbers or of yes and no; or "
+        'one choice, as "strategy = mnemonic".',
     )
     smallest: float | None = Field(
         default=None, gt=0, description="The smallest effect that matters, in the measure's unit, or as r."
@@ -42,9 +54,18 @@ class Hypothesis(Section):
         return max(len(self.order) - 1, 1)
 
     @property
-    def fields_named(self) -> list[str]:
+    def has_direction(self) -> bool:
+        return self.expect in (POSITIVE, NEGATIVE)
+
+    @property
+    def outcome(self) -> tuple[str, str]:
+        """The measure or field that `measure` names, and the choice that counts, if it names one."""
+        name, _, choice = self.measure.partition("=")
+        return name.strip(), choice.strip()
+
+    def fields_named(self, variables: Variables) -> list[str]:
         """The participant fields that it is about."""
-        named = [(self.of, FACTORS), (self.measure, MEASURES)]
+        named = [(self.of, list(variables.factors)), (self.outcome[0], list(variables.measures))]
         return [name for name, ours in named if name not in ours]
 
     @model_validator(mode="after")
@@ -55,14 +76,8 @@ class Hypothesis(Section):
             raise ValueError(
                 f'expect is {self.expect!r}. Give an order such as "long > short", or "positive", "negative" or "any"'
             )
-        if self.of in (ARM, DOMAIN) and self.expect in (POSITIVE, NEGATIVE):
-            raise ValueError(f'{self.of}s have no direction. Give an order such as "a > b", or "any"')
-        if self.of == self.measure:
+        if self.of == self.outcome[0]:
             raise ValueError("of and measure must differ")
-        if self.expect in (POSITIVE, NEGATIVE) and self.of != N and (self.smallest or 0) >= 1:
-            raise ValueError("smallest is a correlation here, so it must be under 1")
-        if self.measure == ACCURACY and (self.smallest or 0) >= 1:
-            raise ValueError("accuracy runs from 0 to 1, so smallest must be under 1, such as 0.03")
         return self
 
 
@@ -106,8 +121,7 @@ class AnalysisPlan(Section):
         '[analysis.hypotheses.time]\nof = "arm"\nexpect = "long > short"\nsmallest = 0.03',
     )
 
-    @property
-    def fields_named(self) -> list[str]:
+    def fields_named(self, variables: Variables) -> list[str]:
         """Every participant field that the plan uses."""
-        of_hypotheses = [name for each in self.hypotheses.values() for name in each.fields_named]
+        of_hypotheses = [name for each in self.hypotheses.values() for name in each.fields_named(variables)]
         return [name for name in (self.by, *self.covariates, *(self.describe or ()), *of_hypotheses) if name]

@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from experiment.paradigms.base import Paradigm
+from experiment.paradigms.variables import Variables
 from plumbing.errors import UserError, suggest
 
 PARADIGMS = {
@@ -18,4 +19,10 @@ def get(name: str) -> type[Paradigm[Any, Any]]:
     if name not in PARADIGMS:
         raise UserError(f"There is no experiment {name!r}. {suggest(name, PARADIGMS)}")
     found: type[Paradigm[Any, Any]] = resolve_name(PARADIGMS[name])
+    return found
+
+
+def variables(name: str) -> Variables:
+    """This experiment's factors and measures."""
+    found: Variables = get(name).settings_type.VARIABLES
     return found

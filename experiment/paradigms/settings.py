@@ -10,13 +10,13 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from experiment.display.base import Display
 from experiment.display.geometry import Length
-from experiment.paradigms.analysis_plan import ARM, DOMAIN, AnalysisPlan
+from experiment.paradigms.analysis_plan import AnalysisPlan
 from experiment.paradigms.online import Online
 from experiment.paradigms.payment import Payment
+from experiment.paradigms.variables import Variables
 from experiment.routines.layout import Layout
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, Section, Texts
-from plumbing.errors import suggest
 from stimuli.spec import DomainSpec
 
 MOST_PEOPLE = 100_000
@@ -171,6 +171,7 @@ class Settings(Section):
         },
     }
 
+    VARIABLES: ClassVar[Variables] = Variables()
     HAS_RIGHT_ANSWERS: ClassVar[bool] = False
     """Whether the log has rows of the phase `test`, each with a `label` and a `response`."""
     OF_PILOTS: ClassVar[set[str]] = set()
@@ -214,18 +215,15 @@ class Settings(Section):
             raise ValueError(f"the design has {total:,} people in all, and the limit is {MOST_PEOPLE:,}")
         return self
 
-    @model_validator(mode="after")
-    def _hypotheses_name_levels(self) -> "Settings":
-        for name, hypothesis in self.analysis.hypotheses.items():
-            levels = {ARM: list(self.arms), DOMAIN: list(self.domains)}.get(hypothesis.of, [])
-            # An arm's own settings have no arms, and are checked with the study's.
-            for level in hypothesis.order if levels else ():
-                if level.casefold() not in map(str.casefold, levels):
-                    raise ValueError(
-                        f"in [analysis.hypotheses.{name}], there is no {hypothesis.of} {level!r}. "
-                        f"{suggest(level, levels)}"
-                    )
-        return self
+    @field_validator("analysis")
+    @classmethod
+    def _with_the_main_measure(cls, plan: AnalysisPlan) -> AnalysisPlan:
+        main = {"measure": cls.VARIABLES.main_measure}
+        hypotheses = {
+            name: own if "measure" in own.model_fields_set else own.model_copy(update=main)
+            for name, own in plan.hypotheses.items()
+        }
+        return plan.model_copy(update={"hypotheses": hypotheses}) if hypotheses else plan
 
     @model_validator(mode="after")
     def _bonus_can_be_earned(self) -> "Settings":
@@ -292,6 +290,10 @@ class Settings(Section):
     @property
     def conditions(self) -> list[str]:
         return [condition for condition, people in self.design.items() if people]
+
+    def cells(self, condition: str) -> list[dict[str, Any]]:
+        """The cells in which someone in this condition gets a score, each with a level of the experiment's factors."""
+        return [{"condition": condition}]
 
     def debrief_for(self, condition: str) -> str:
         """The debrief for someone who served in this condition."""

@@ -16,6 +16,7 @@ from experiment.log.protocol import Protocol
 from experiment.paradigms import registry
 from experiment.paradigms.base import Paradigm
 from experiment.paradigms.settings import Settings
+from experiment.paradigms.testable import require_testable
 from experiment.study import config
 from experiment.study.template import to_toml
 from plumbing import atomic
@@ -50,7 +51,11 @@ class Study:
                 f"{path} is not a study: it has no {SETTINGS_FILE}. Check the path (and that a network "
                 "drive is connected), or make a study with `rademacher init`."
             )
-        return cls(path, config.read_settings(path / SETTINGS_FILE))
+        study = cls(path, config.read_settings(path / SETTINGS_FILE))
+        # Once people have been run, the study must open. Its report then says what cannot be tested.
+        if study.settings.analysis.hypotheses and not any(study.logs("human").glob("*")):
+            require_testable(study.settings, str(path / SETTINGS_FILE))
+        return study
 
     @classmethod
     def create(
@@ -61,6 +66,7 @@ class Study:
         if (path / SETTINGS_FILE).exists():
             raise UserError(f"{path} is a study already. Edit its {SETTINGS_FILE}, or choose another folder.")
         study = cls(path, config.override(config.validate({"paradigm": preset}, "--preset"), changes))
+        require_testable(study.settings, "--set")
         is_new = not path.exists()
         path.mkdir(parents=True, exist_ok=True)
         try:

@@ -10,12 +10,11 @@ from analysis.planning.request import Request
 from analysis.sample.analysis_plan import Options
 from analysis.sample.sample import Series
 from analysis.sample.series import without_arm
-from analysis.zhu2009.goals import by_blocks, by_hypotheses, expected, populations
+from analysis.zhu2009.goals import by_blocks, expected, populations
 from analysis.zhu2009.goals.by_formula import WIDTH, goals_by_formula
 from analysis.zhu2009.goals.by_simulation import STUDIES, VERDICT, goals_by_simulation
 from analysis.zhu2009.goals.expected import Expected
 from analysis.zhu2009.scores import by_person
-from plumbing.english import spaced
 from plumbing.errors import UserError
 from plumbing.progress import Progress
 
@@ -59,10 +58,6 @@ _METHOD = (
     f"verdicts are planned on {STUDIES:,} simulated studies, whose people are drawn with replacement "
     "and judged by the report's own rules. A cell is one domain and one n, and its rule tasks share its people."
 )
-_OF_HYPOTHESES = (
-    "Each hypothesis is planned for the test that the report gives it. Its standard error, from the sessions or "
-    "from the stated assumptions, is scaled to other numbers of people."
-)
 
 
 def goals(request: Request, series: Series | None, progress: Progress) -> Goals:
@@ -80,25 +75,20 @@ def goals(request: Request, series: Series | None, progress: Progress) -> Goals:
             "People by blocks are planned for noise conditions only, and for a --correlation or an --arm-difference."
         )
     of_cells = [*goals_by_formula(cells, request), *goals_by_simulation(people, request, delta)]
-    of_hypotheses = list(by_hypotheses.goals_by_hypotheses(request, series))
-    if not (of_cells or effects or of_hypotheses):
-        raise UserError("The data hold nothing to plan from. Pilot or run some noise or rule sessions.")
     of_blocks = list(by_blocks.goals_by_blocks(effects, request, usual_blocks))
     if series:
         # These may rest on several arms, so they bear the name of none.
         protocol = {"protocol": without_arm(origin["protocol"])}
         of_blocks = [replace(goal, columns={**goal.columns, **protocol}) for goal in of_blocks]
-        of_hypotheses = [replace(goal, columns={**goal.columns, **protocol}) for goal in of_hypotheses]
     return Goals(
-        goals=[*of_hypotheses, *of_blocks, *of_cells],
+        goals=[*of_blocks, *of_cells],
         tables={
             "power": [*_POWER, *origin, "minutes_source"],
             by_blocks.TABLE: [*_BY_BLOCKS, *origin],
-            by_hypotheses.TABLE: [*by_hypotheses.COLUMNS, *origin],
         },
         origin=origin,
         guessed_minutes=_GUESSED_MINUTES_A_BLOCK * usual_blocks,
-        method=spaced(_OF_HYPOTHESES if of_hypotheses else "", _METHOD if of_cells else ""),
+        method=_METHOD if of_cells else "",
         notes=list(_notes({goal.kind for goal in of_cells}, request, series, people)),
     )
 
@@ -112,7 +102,7 @@ def _expectations(request: Request, series: Series | None) -> tuple[list[Expecte
         people = populations.papers_people()
         return expected.from_people(people), people
     cells = []
-    if request.states_cells or not (request.effects.any_given or request.settings):
+    if request.states_cells or not request.effects.any_given:
         cells = expected.as_stated(request.means, request.sds, request.sizes)
     return cells, populations.stated_people(cells)
 

@@ -1,20 +1,18 @@
-"""Reliability, correlation and shrinkage, on arrays. Too few values give NaN, never an error."""
+"""Reliability, the correction for it, and shrinkage, on arrays. Too few values give NaN, never an error."""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
-import scipy
 from numpy.typing import ArrayLike
 from scipy import special
 
-from analysis.statistics.intervals import ALPHA, NAN, Floats, Z
+from analysis.statistics.intervals import ALPHA, NAN, Floats
 
 FEWEST = 4
-"""People, for a reliability, a correlation or a shrunken score."""
+"""People, for a reliability or a shrunken score."""
 
 _NO_SPREAD = 1e-12
-_SKEWED = 1.0
 _SPREADS = (np.arange(200) + 0.5)[:, None] / 400
 """The SDs between people that a share from 0 to 1 can have."""
 
@@ -61,41 +59,6 @@ def blocks_needed(one_block: float, wanted: float) -> float:
     if not one_block > 0:
         return NAN
     return max(1, math.ceil(wanted * (1 - one_block) / (one_block * (1 - wanted)) - 1e-9))
-
-
-class Correlation(NamedTuple):
-    """Pearson's r with its interval and two-sided p, and the least-squares slope of y on x."""
-
-    r: float = NAN
-    ci_low: float = NAN
-    ci_high: float = NAN
-    p: float = NAN
-    slope: float = NAN
-
-
-def correlation(x: Floats, y: Floats) -> Correlation:
-    """The correlation, with Fisher's z interval.
-
-    That is too narrow for skewed scores, as near the ceiling. It then takes the jackknife's error, if that is larger.
-    """
-    if len(x) < FEWEST or np.ptp(x) == 0 or y.std() < _NO_SPREAD:
-        return Correlation()
-    found = scipy.stats.pearsonr(x, y)
-    low, high = found.confidence_interval(1 - ALPHA)
-    if abs(scipy.stats.skew(y)) > _SKEWED and abs(found.statistic) < 1:
-        z, margin = math.atanh(found.statistic), Z * _jackknife_error(x, y)
-        low, high = min(low, math.tanh(z - margin)), max(high, math.tanh(z + margin))
-    return Correlation(
-        *map(float, (found.statistic, low, high, found.pvalue, found.statistic * y.std() / x.std()))
-    )
-
-
-def _jackknife_error(x: Floats, y: Floats) -> float:
-    """The standard error of Fisher's z, from the correlations without each person."""
-    m, dx, dy = len(x), (x - x.mean()) / x.std(), (y - y.mean()) / y.std()
-    xy, xx, yy = (each.sum() - each * m / (m - 1) for each in (dx * dy, dx**2, dy**2))
-    without = xy / np.sqrt(np.maximum(xx * yy, _NO_SPREAD))
-    return float(np.arctanh(np.clip(without, -0.999, 0.999)).std() * math.sqrt(m - 1))
 
 
 def corrected(r: Estimate, reliability: Estimate) -> Estimate:

@@ -9,7 +9,7 @@ from analysis.sample.series import GROUP
 from analysis.statistics.groups import grouped
 from analysis.statistics.intervals import Floats
 from analysis.zhu2009.individuals import formulas
-from analysis.zhu2009.scores import CONDITION, WHO, by_person
+from analysis.zhu2009.scores import CONDITION, WHO, by_cell, by_person
 from experiment.paradigms.zhu2009.settings import NOISE
 
 WANTED_RELIABILITY = 0.8
@@ -45,7 +45,8 @@ def people_table(blocks: pd.DataFrame, field_columns: Sequence[str]) -> pd.DataF
         variance, df = _error_of_a_block(own_blocks.get_group(key))
         found = formulas.shrunken(cell["accuracy"].to_numpy(float), variance / cell["blocks"].to_numpy(), df)
         people.loc[cell.index, _SHRUNKEN] = np.column_stack(found)
-    scores = ["blocks", "fit", "accuracy", *_SHRUNKEN, "test_error", "overfitting"]
+    people[["domain", "answers"]] = by_cell(blocks)[["domain", "answers"]]
+    scores = ["blocks", "answers", "fit", "accuracy", *_SHRUNKEN, "test_error", "overfitting"]
     return people[[*WHO, *scores, "flags", "excluded", "session", *GROUP, *field_columns]].reset_index(
         drop=True
     )
@@ -71,7 +72,7 @@ def reliability(blocks: pd.DataFrame) -> pd.DataFrame:
     rows = []
     for about, cell in grouped(with_overfitting(blocks), CONDITION):
         for measure in measures(about["task"]):
-            if (scores := _people_by_blocks(cell.dropna(subset=measure), measure)).size:
+            if (scores := people_by_blocks(cell.dropna(subset=measure), measure)).size:
                 alpha = formulas.cronbach_alpha(scores)
                 people, blocks_each = scores.shape
                 one_block = formulas.lengthened(alpha.value, 1 / blocks_each)
@@ -92,7 +93,7 @@ def reliability(blocks: pd.DataFrame) -> pd.DataFrame:
     return table.astype({"blocks_for_80": "Int64"})
 
 
-def _people_by_blocks(cell: pd.DataFrame, measure: str) -> Floats:
+def people_by_blocks(cell: pd.DataFrame, measure: str) -> Floats:
     """The first k scores, in the order of running, of those who have so many. k is the most usual number over one."""
     own = cell.sort_values("block", kind="stable").groupby("session")[measure]
     if (sizes := own.size()[own.size() > 1]).empty:

@@ -1,11 +1,12 @@
 """The active-learning experiment's conditions, and its part of study.toml."""
 
-from typing import Annotated
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, field_validator, model_validator
 
 from experiment.paradigms.active.texts import ActiveTexts
 from experiment.paradigms.settings import People, Settings
+from experiment.paradigms.variables import CONDITION, KNEW_STUDY, Factor, Measure, Trend, Variables
 from experiment.routines.wording import fill
 from plumbing.errors import suggest
 from stimuli.spec import DomainSpec
@@ -36,6 +37,24 @@ class ActiveSettings(Settings):
         description="The eggs are the built-in shapes. Leave it.",
     )
     texts: ActiveTexts = Field(default=ActiveTexts(), description="Every text that a participant reads.")
+
+    VARIABLES: ClassVar[Variables] = Variables(
+        (
+            CONDITION,
+            Factor(
+                "noise",
+                "the noise",
+                "at {}",
+                other_levels="noise {}",
+                trend=Trend("rise of .1 in the noise", 0.1),
+            ),
+        ),
+        (Measure("log_error", "log error"),),
+        KNEW_STUDY,
+    )
+
+    def cells(self, condition: str) -> list[dict[str, Any]]:
+        return [{"condition": condition, "noise": noise} for noise in self.noise]
 
     def noise_sentence(self, noise: float) -> str:
         """What tells a participant a block's noise."""

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from experiment.paradigms.manifold.texts import ManifoldTexts
 from experiment.paradigms.settings import People, Settings
+from experiment.paradigms.variables import KNEW_STUDY, Factor, Measure, Variables
 from plumbing.errors import suggest
 from stimuli.crosshairs import decks
 from stimuli.spec import DomainSpec
@@ -29,6 +30,23 @@ class Condition(NamedTuple):
 
 
 CONDITIONS = {f"{name}/{labels}": Condition(name, labels) for labels in (2, 4) for name in _DECKS}
+_CARDS = {
+    "grid": "grid",
+    "moons": "plain moons",
+    "highlighted": "highlighted moons",
+    "permuted": "permuted control",
+}
+CONDITION = Factor(
+    "condition",
+    "the condition",
+    "on the {}",
+    {
+        name: f"{_CARDS[cards]} with {'two' if labels == 2 else 'four'} labels"
+        for name, (cards, labels) in CONDITIONS.items()
+    },
+)
+# Agreement changes by about a quarter if a person follows another model.
+GRAPH_AGREEMENT = Measure("graph_agreement", "agreement with the graph model", is_share=True, step=0.25)
 
 
 class ManifoldSettings(Settings):
@@ -45,6 +63,7 @@ class ManifoldSettings(Settings):
     texts: ManifoldTexts = Field(default=ManifoldTexts(), description="Every text that a participant reads.")
 
     NO_EFFECT: ClassVar[dict[str, Any]] = {**Settings.NO_EFFECT, "lapse_rate": True}
+    VARIABLES: ClassVar[Variables] = Variables((CONDITION,), (GRAPH_AGREEMENT,), KNEW_STUDY)
     OF_PILOTS: ClassVar[set[str]] = {"lapse_rate"}
 
     @model_validator(mode="after")

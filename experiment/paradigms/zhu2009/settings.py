@@ -1,5 +1,6 @@
 """The 2009 experiment's conditions, and its part of study.toml."""
 
+from collections import Counter
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field, model_validator
@@ -7,12 +8,14 @@ from pydantic import Field, model_validator
 from experiment.display.geometry import Length
 from experiment.learners.exemplar import DEFAULTS
 from experiment.paradigms.settings import People, Settings, Size
+from experiment.paradigms.variables import Variables
 from experiment.paradigms.zhu2009.texts import Zhu2009Texts
+from experiment.paradigms.zhu2009.variables import NOISE as NOISE
+from experiment.paradigms.zhu2009.variables import VARIABLES
 from experiment.routines.wording import Section, fill
 from plumbing.errors import suggest
 from stimuli.spec import DomainSpec
 
-NOISE = "noise"
 LARGEST_N = 1000
 MOST_BLOCKS = 20
 ANY_RULE = "rule"
@@ -117,6 +120,7 @@ class Zhu2009Settings(Settings):
     texts: Zhu2009Texts = Field(default=Zhu2009Texts(), description="Every text that a participant reads.")
 
     NO_EFFECT: ClassVar[dict[str, Any]] = {**Settings.NO_EFFECT, "debriefs": True, "pilot": True}
+    VARIABLES: ClassVar[Variables] = VARIABLES
     HAS_RIGHT_ANSWERS: ClassVar[bool] = True
     OF_PILOTS: ClassVar[set[str]] = {"pilot"}
 
@@ -152,6 +156,10 @@ class Zhu2009Settings(Settings):
             return Length.parse(self.word_size) if self.word_size else None
         size = Length.parse(self.item_size)
         return Length(round(size.amount / 6, 2), size.unit) if beside_pictures else size
+
+    def cells(self, condition: str) -> list[dict[str, Any]]:
+        blocks = Counter(blocks_of(condition))
+        return [block._asdict() | {"answers": block.n * times} for block, times in blocks.items()]
 
     def debrief_for(self, condition: str) -> str:
         """The debrief of each of the condition's tasks, once."""

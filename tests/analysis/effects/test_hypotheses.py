@@ -3,15 +3,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+from analysis.effects.data import Fields, SeriesData
 from scipy import stats
 from statsmodels.stats.weightstats import ttost_ind
 
+from analysis.effects.hypotheses import judge
 from analysis.preregister import preregister
-from analysis.zhu2009.own_question.data import Fields, SeriesData
-from analysis.zhu2009.own_question.hypotheses import judge
 from experiment.paradigms.analysis_plan import Hypothesis
 from plumbing.errors import UserError
-from tests.analysis.zhu2009.own_question.studies import ARMS, declared
+from tests.analysis.effects.studies import ARMS, declared
 from tests.lab import make_study
 
 SPREAD = np.linspace(-0.05, 0.05, 10)

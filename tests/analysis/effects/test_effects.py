@@ -9,8 +9,8 @@ from scipy import stats
 from statsmodels.stats.weightstats import ttost_ind
 
 from analysis.analyze import analyze
+from tests.analysis.effects.studies import declared, random_people, run_study, table_of_blocks
 from tests.analysis.made import answers
-from tests.analysis.zhu2009.own_question.studies import declared, random_people, run_study, table_of_blocks
 
 CELLS = list(product("ab", ("shape", "word"), (10, 40)))
 PEOPLE = random_people(dict(zip(CELLS, (4, 7, 5, 4, 6, 4, 8, 5), strict=True)))

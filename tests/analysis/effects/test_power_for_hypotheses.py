@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.power import TTestIndPower
 
 from experiment.session.pilot import Pilot
-from tests.analysis.zhu2009.own_question.studies import ARMS, declared, random_people, run_study
+from tests.analysis.effects.studies import ARMS, declared, random_people, run_study
 from tests.lab import make_study, rademacher
 
 TIME = declared("time", of="arm", expect="a > b", smallest=0.08)

@@ -8,8 +8,8 @@ import pytest
 from scipy import special, stats
 
 from analysis.analyze import analyze
+from tests.analysis.effects.studies import random_people, run_study, table_of_blocks
 from tests.analysis.made import answers, write_log
-from tests.analysis.zhu2009.own_question.studies import random_people, run_study, table_of_blocks
 
 COLUMNS = "participant session arm block domain task n item role label response correct rt excluded"
 
