@@ -103,7 +103,9 @@ def decide(hypothesis: Hypothesis, found: Mapping[Term, Effect]) -> Decision:
             tested.append(replace(decision, verdict=_verdict(decision)))
     if not tested or (len(tested) < len(found) and hypothesis.order):
         if found and all(effect.people for effect in found.values()):
-            note = f"too few participants could be compared (a level needs {FEWEST_AT_A_LEVEL}), or their scores did not vary"
+            note = f"a level had under {FEWEST_AT_A_LEVEL} participants, or the values did not vary"
+            if any(effect.is_correlation for effect in found.values()):
+                note = "too few participants had values, or those did not vary within cells"
         else:
             note = "the data lack levels that could be compared with all else equal"
         return Decision(hypothesis, note=note)

@@ -122,7 +122,7 @@ def spread_of(hypothesis: Hypothesis, settings: Settings, own: CellScores) -> Sp
 def of_design(
     hypothesis: Hypothesis, settings: Settings, quotas: Mapping[str, int], spread: Spread
 ) -> Precision | None:
-    """The precision with so many people in each quota. None for a field's groups or the medium, whose sizes are unknown."""
+    """The precision with so many people in each quota. None for groups and media, whose sizes are unknown."""
     scores = _planned_scores(hypothesis, settings, quotas)
     rows = scores.having(hypothesis.measure, hypothesis.of)
     people, conditions = rows["session"].nunique(), rows.groupby(["arm", "assigned"]).ngroups

@@ -76,7 +76,7 @@ class Scores:
         return np.unique(combined, return_inverse=True)[1]
 
     def beside(self, covariate: str, measure: str) -> pd.DataFrame:
-        """A row for each person with a covariate `x`, their mean score `y`, and as `cell` all the cells that they did."""
+        """A row for each person with the covariate `x`, their mean score `y`, and as `cell` all of their cells."""
         rows = self.having(measure, covariate).dropna(subset=NUMBER + covariate)
         rows = rows.assign(cell=self.codes(rows, list(self.variables.factors)), x=rows[NUMBER + covariate])
         if rows["session"].is_unique:

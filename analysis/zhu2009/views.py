@@ -87,7 +87,8 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
                 "scaled_df": "df",
                 "scaled_p": "p",
             },
-            f"Scaled fit is 0 for guessing and 1 for perfect memory. The slope is over cells of {MIN_PEOPLE} or more people.",
+            "Scaled fit is 0 for guessing and 1 for perfect memory. "
+            f"The slope is over cells of {MIN_PEOPLE} or more people.",
         ),
         View(
             "observations",

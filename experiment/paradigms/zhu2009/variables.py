@@ -41,7 +41,7 @@ FIT = Measure(
     is_always_tested=False,
 )
 OVERFITTING = Measure("overfitting", "overfitting", exists_in=_has_a_rule)
-TEST_ERROR = Measure("test_error", "error on new items", is_share=True, chance=0.5, exists_in=_has_a_rule)
+TEST_ERROR = Measure("test_error", "test error", is_share=True, chance=0.5, exists_in=_has_a_rule)
 VARIABLES = Variables(
     (DOMAIN, TASK, N),
     (ACCURACY, FIT, OVERFITTING, TEST_ERROR),
