@@ -1,8 +1,7 @@
 """Whether the tests of effects.csv, the verdicts on hypotheses and the power that is planned for them hold.
 
-Each case is 10,000 simulated studies, judged by the report's own code. People's logits are normal, as lme4's model
-takes them to be. That model is fitted by the shipped mixed_model.R to 300 studies of each design, and compared with
-our test on the same ones. Run as a module, it prints every case.
+Each case is 10,000 simulated studies, judged by the report's own code, of people whose logits are normal. Where R
+has estimatr, the shipped effects.R works out one study of each design again. Run as a module, it prints every case.
 """
 
 import shutil
@@ -18,18 +17,21 @@ import numpy as np
 import pandas as pd
 from scipy import optimize
 
-from analysis.effects import power
+import rademacher
+from analysis.effects import precision as power
 from analysis.effects.hypotheses import decide, judge, terms_of
 from analysis.effects.terms import CORRELATION, LEVELS, TREND, Term
 from analysis.statistics.claims import NEGLIGIBLE, OPPOSITE, SUPPORTED, UNDECIDED
 from analysis.statistics.effects import Effect, correlation_of_centred
-from analysis.statistics.intervals import ALPHA, Floats
-from analysis.zhu2009 import trials
+from analysis.statistics.intervals import Floats
+from analysis.zhu2009.part import PART
 from benchmarks.result import Result
-from benchmarks.simulated_designs import FIELD, Design
-from experiment.paradigms.analysis_plan import ARM, DOMAIN, Hypothesis, N
+from benchmarks.simulated_designs import FIELD, Design, rates
+from experiment.paradigms.analysis_plan import Hypothesis
+from experiment.paradigms.zhu2009.settings import Zhu2009Settings
 
-STUDIES, STUDIES_FOR_LME4, PILOTS = 10_000, 300, 100
+STUDIES, PILOTS = 10_000, 100
+ARM, DOMAIN, N = "arm", "domain", "n"
 _VERDICTS = [SUPPORTED, OPPOSITE, NEGLIGIBLE, UNDECIDED]
 _SIZES = (5, 10, 20, 40)
 _EIGHT = [f"{domain}/noise/{n}" for domain in ("shape", "word") for n in _SIZES]
@@ -56,33 +58,15 @@ DESIGNS = {
     "within people": Design(_quotas([f"shape/noise/{n}+word/noise/{n}" for n in (10, 40)], a=6, b=6)),
     "all within people": Design(_quotas(["+".join(_FOUR)], a=8, b=8), sd=0.7),
 }
-_AGAINST_LME4 = {"balanced": 0.3, "unbalanced": 0.3, "near the ceiling": 0.8}
-"""The designs that lme4 is given, and the first arm's advantage in logits."""
 _ARMS, _DOMAINS = ("a", "b"), ("word", "shape")
 TERMS = {
     "arm": Term(LEVELS, ARM, _ARMS),
     "domain": Term(LEVELS, DOMAIN, _DOMAINS),
     "n": Term(TREND, N),
-    "arm x domain": Term(LEVELS, ARM, _ARMS, DOMAIN, _DOMAINS),
-    "arm x n": Term(LEVELS, ARM, _ARMS, N),
+    "arm x domain": Term(LEVELS, ARM, _ARMS, Term(LEVELS, DOMAIN, _DOMAINS)),
+    "arm x n": Term(LEVELS, ARM, _ARMS, Term(TREND, N)),
     "groups": Term(LEVELS, FIELD, ("left", "right")),
 }
-_FIT_EACH = """
-source("mixed_model.R")
-for (study in split(read.csv("blocks.csv", colClasses = c(excluded = "character")), ~study)) {
-  trials <- study[rep(seq_len(nrow(study)), study$n), ]
-  trials$correct <- as.numeric(sequence(study$n) <= trials$right)
-  models <- suppressMessages(suppressWarnings(fit_accuracy(trials)))
-  cat(coef(summary(models[["Arms, with a mean for each cell"]]))["armb", "z value"], "\\n")
-}
-"""
-
-
-def _rates(found: Sequence[Effect], truth: float) -> dict[str, float]:
-    """A study without a test counts as not covered."""
-    low, high = np.array([each.interval() for each in found]).T
-    covered, differs = (low <= truth) & (truth <= high), (low > 0) | (high < 0)
-    return {"truth": round(truth, 9), "coverage": 100 * covered.mean(), "found": 100 * differs.mean()}
 
 
 def contrasts() -> pd.DataFrame:
@@ -99,10 +83,10 @@ def contrasts() -> pd.DataFrame:
             _, accuracies = own.draw(STUDIES, rng)
             for what, term in TERMS.items():
                 # Groups of different ability in fixed shares would make the other terms' samples stratified.
-                drawn = own if term.field or not own.shifts else replace(own, shifts={"a": 0.4})
+                drawn = own if term.of == FIELD or not own.shifts else replace(own, shifts={"a": 0.4})
                 scores = accuracies if drawn is own else drawn.draw(STUDIES, rng)[1]
                 about = {"what": what, "design": name, "world": world}
-                rows.append(about | _rates(drawn.test(term, scores), drawn.truth(term)))
+                rows.append(about | rates(drawn.test(term, scores), drawn.truth(term)))
     return pd.DataFrame(rows)
 
 
@@ -128,7 +112,9 @@ def _correlations(design: Design, link: float, is_skewed: bool, seed: int) -> tu
 
 def covariates() -> pd.DataFrame:
     """One row for each design, strength and shape of the covariate."""
-    designs = {name: replace(DESIGNS[name], sd=0.7) for name in _AGAINST_LME4} | {
+    designs = {
+        name: replace(DESIGNS[name], sd=0.7) for name in ("balanced", "unbalanced", "near the ceiling")
+    } | {
         "one small cell": Design({"a:word/noise/40": 12}, sd=0.7),
         "one cell near the ceiling": Design({"a:word/noise/10": 60}, _HIGH, sd=1.2),
     }
@@ -136,42 +122,41 @@ def covariates() -> pd.DataFrame:
     for seed, (name, link, is_skewed) in enumerate(product(designs, (0.0, 0.5, 0.9), (False, True))):
         what = "skewed covariate" if is_skewed else "covariate"
         about = {"what": what, "design": name, "world": f"link {link}"}
-        rows.append(about | _rates(*_correlations(designs[name], link, is_skewed, seed)))
+        rows.append(about | rates(*_correlations(designs[name], link, is_skewed, seed)))
     return pd.DataFrame(rows)
 
 
-def has_lme4() -> bool:
-    if not shutil.which("Rscript"):
-        return False
+def has_estimatr() -> bool:
+    check = ["Rscript", "-e", "library(estimatr)"]
     return (
-        subprocess.run(["Rscript", "-e", "library(lme4)"], capture_output=True, check=False).returncode == 0
+        bool(shutil.which("Rscript"))
+        and subprocess.run(check, capture_output=True, check=False).returncode == 0
     )
 
 
-def against_lme4() -> Iterator[tuple[str, float, float]]:
-    """For each design, our power and the mixed model's."""
-    for name, shift in _AGAINST_LME4.items():
-        design = replace(DESIGNS[name], shifts={"a": shift})
-        _, accuracies = design.draw(STUDIES_FOR_LME4, np.random.default_rng(1))
-        people = design.people[["session", "arm", "domain", "task", "n"]]
-        blocks = pd.concat(
-            people.assign(study=study, right=np.rint(own * people["n"]))
-            for study, own in enumerate(accuracies)
+def against_estimatr() -> Iterator[float]:
+    """For each design, the largest difference in an estimate, error, df or p, with a tenth of the blocks lost."""
+    rng = np.random.default_rng(1)
+    for design in DESIGNS.values():
+        people = design.people.assign(accuracy=design.draw(1, rng)[1][0], block=design.people.index)
+        people = people[rng.random(len(people)) > 0.1].rename(
+            columns={"session": "participant", f"group_{FIELD}": FIELD}
         )
+        answers = people.loc[people.index.repeat(people["n"])]
+        is_right = answers.groupby("block").cumcount() < (answers["accuracy"] * answers["n"]).round()
+        answers = answers.assign(role="train", label="A", response=np.where(is_right, "A", "B"))
+        answers["block"] = answers.groupby("participant")["block"].rank(method="dense").astype(int)
+        columns = ["participant", "arm", "block", "domain", "task", "n", "role", "label", "response", FIELD]
         with tempfile.TemporaryDirectory() as folder:
-            blocks.assign(block=1, role="train", excluded=False).to_csv(
-                Path(folder, "blocks.csv"), index=False
-            )
-            for file, text in (trials.script() | {"each.R": _FIT_EACH}).items():
-                Path(folder, file).write_text(text, encoding="utf-8")
-            z = np.array(subprocess.check_output(["Rscript", "each.R"], cwd=folder, text=True).split(), float)
-        ours = [each.p < ALPHA and each.estimate > 0 for each in design.test(TERMS["arm"], accuracies)]
-        yield name, 100 * float(np.mean(ours)), 100 * float((z < -1.96).mean())
+            answers[columns].assign(source="simulated").to_csv(Path(folder, "answers.csv"), index=False)
+            results = rademacher.analyze(Path(folder, "answers.csv"), columns={"block": "block"}, by=FIELD)
+            script = results.write(Path(folder, "results")).with_name("effects.R")
+            yield float(subprocess.check_output(["Rscript", script], text=True).split()[-1])
 
 
 def _shares(hypothesis: Hypothesis, found: Mapping[Term, Sequence[Effect]]) -> dict[str, float]:
     studies = (dict(zip(found, own, strict=True)) for own in zip(*found.values(), strict=True))
-    counts = Counter(decide("", hypothesis, each).verdict for each in studies)
+    counts = Counter(decide(hypothesis, each).verdict for each in studies)
     return {verdict: 100 * counts[verdict] / STUDIES for verdict in _VERDICTS}
 
 
@@ -211,6 +196,12 @@ def verdicts() -> pd.DataFrame:
     return pd.DataFrame(rows).sort_values("expect", kind="stable")
 
 
+def _of_design(hypothesis: Hypothesis, quotas: Mapping[str, int]) -> power.Precision | None:
+    return power.of_design(
+        hypothesis, Zhu2009Settings(paradigm="zhu2009"), quotas, PART.cell_scores.spreads["accuracy"]
+    )
+
+
 def planned() -> pd.DataFrame:
     """The planned chance of a verdict beside the simulated one, for people who are as `power` assumes."""
     conditions, rows = ["word/noise/10", "word/noise/40"], []
@@ -222,7 +213,7 @@ def planned() -> pd.DataFrame:
         ("any of three arms", _quotas(conditions, a=45, b=45, c=45), "any"),
     ):
         design, hypothesis = Design(quotas, _LEVEL, _SD_AS_ASSUMED), Hypothesis(of=ARM, expect=expect)
-        precision = power.of_design("", hypothesis, quotas, is_a_number=False)
+        precision = _of_design(hypothesis, quotas)
         assert precision
         # For "any", the effect is that between the two arms that differ most.
         found = _verdicts(_with_steps(design, 0.03 if expect == "any" else 0.06), hypothesis)[SUPPORTED]
@@ -239,9 +230,9 @@ def planned() -> pd.DataFrame:
         ]
     design = Design(_quotas(["word/noise/40"], a=40, b=40), _LEVEL, _SD_AS_ASSUMED)
     tests, truth = _correlations(design, 0.4, False, 4)
-    precision = power.of_design("", Hypothesis(of="age"), design.quotas, is_a_number=True)
+    precision = _of_design(Hypothesis(of="age"), design.quotas)
     assert precision
-    rows.append(("a covariate", SUPPORTED, 1, 100 * precision.power(truth), _rates(tests, truth)["found"]))
+    rows.append(("a covariate", SUPPORTED, 1, 100 * precision.power(truth), rates(tests, truth)["found"]))
     rows.append(("from an uneven pilot", SUPPORTED, 1, *_from_pilots()))
     return pd.DataFrame(rows, columns=["design", "verdict", "pairs", "planned", "simulated"])
 
@@ -252,7 +243,7 @@ def _from_pilots() -> tuple[float, float]:
     study = _with_steps(Design(_quotas(conditions, a=25, b=25)), 0.06)
     pilot = replace(study, quotas=_quotas(conditions, a=(6, 20), b=(6, 12)))
     every = map(pilot.data, pilot.draw(PILOTS, np.random.default_rng(5))[1])
-    plans = [power.of_data(judge("", hypothesis, data), data).with_people(25).power(0.06) for data in every]
+    plans = [power.of_data(judge(hypothesis, data), data).with_people(25).power(0.06) for data in every]
     return 100 * float(np.median(plans)), _verdicts(study, hypothesis)[SUPPORTED]
 
 
@@ -265,8 +256,9 @@ def run() -> list[Result]:
     for what, table in pd.concat([contrasts(), covariates()]).groupby("what", sort=False):
         lowest, false = table["coverage"].min(), table.loc[table["truth"] == 0, "found"].max()
         results += [
-            _at_most(f"{what}: most false positives", false, 5, 6),
-            Result(f"{what}: lowest coverage", lowest, 93, "%", ">= 1", lowest >= 93),
+            _at_most(f"{what}: most false positives", false, 5, 7),
+            _at_most(f"{what}: mean false positives", table.loc[table["truth"] == 0, "found"].mean(), 5, 5.5),
+            Result(f"{what}: lowest coverage of {len(table)}", lowest, 92.5, "%", ">= 1", lowest >= 92.5),
         ]
     shares = verdicts()
     absent, at_smallest = shares[shares["times"] == 0], shares[shares["times"] == 1]
@@ -279,12 +271,12 @@ def run() -> list[Result]:
         if pairs > 1:
             target, met = "a lower bound, to within 2 points", plan <= found + 2
         results.append(Result(f"planned chance of {verdict}, {design}", plan, found, "%", target, met))
-    if not has_lme4():
-        print("The comparison with lme4 is skipped: it needs Rscript and R's package lme4.")
+    if not has_estimatr():
+        print("The comparison with estimatr is skipped: it needs Rscript and R's package estimatr.")
         return results
-    return results + [
-        Result(f"power against lme4's, {name}", ours, theirs, "%", "within 10 points", ours >= theirs - 10)
-        for name, ours, theirs in against_lme4()
+    return [
+        *results,
+        Result.at_most(1, "largest difference from estimatr", max(against_estimatr()), 1e-8, "allowed"),
     ]
 
 

@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from analysis.statistics.effects import correlation_of_centred
 from analysis.zhu2009.goals.by_blocks import power_of_correlation
 from analysis.zhu2009.individuals import formulas
 from benchmarks.result import Result
@@ -35,6 +36,12 @@ def _covered(estimates: Floats, truth: float) -> float:
     return float(100 * ((given[:, 1] <= truth + 1e-9) & (truth - 1e-9 <= given[:, 2])).mean())
 
 
+def _correlation(x: Floats, y: Floats) -> tuple[float, float, float, float]:
+    """r, its limits and its p, as the report gives them for one cell."""
+    effect = correlation_of_centred(x - x.mean(), y - y.mean(), 1)
+    return effect.estimate, *effect.interval(), effect.p
+
+
 def _case(people: People, m: int, blocks: int, rng: np.random.Generator) -> Iterator[tuple[str, float]]:
     who, reliability = people.who(STUDIES, m, rng), people.reliability(blocks)
     scores, true = people.scores(who, blocks, rng), people.true_scores
@@ -42,11 +49,11 @@ def _case(people: People, m: int, blocks: int, rng: np.random.Generator) -> Iter
     alphas = [formulas.cronbach_alpha(study) for study in scores]
     yield "coverage of reliability", _covered(np.array(alphas), reliability)
     yield "bias of reliability", float(np.nanmedian([each.value for each in alphas]) - reliability)
-    p = np.array([formulas.correlation(x, y).p for x, y in zip(unrelated, means, strict=True)])
+    p = np.array([_correlation(x, y)[3] for x, y in zip(unrelated, means, strict=True)])
     yield "false correlations", float(100 * (p < 0.05).mean())
     if people.sd:
         related = PLANTED * (true[who] - true.mean()) / true.std() + np.sqrt(1 - PLANTED**2) * unrelated
-        found = np.array([formulas.correlation(x, y) for x, y in zip(related, means, strict=True)])
+        found = np.array([_correlation(x, y) for x, y in zip(related, means, strict=True)])
         seen = PLANTED * np.sqrt(reliability)
         yield "coverage of r", _covered(found[:, :3], seen)
         yield (

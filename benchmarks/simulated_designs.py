@@ -1,20 +1,22 @@
-"""Studies of a lab's own design, with people whose true accuracies are exact sums. For the benchmark `effects`."""
+"""Studies of a lab's own design, with people whose true accuracies are exact sums. For the benchmarks of effects."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from analysis.effects.data import Fields, SeriesData
 from scipy import special
 
+from analysis.effects.fields import Fields
+from analysis.effects.model import Model, effect_of
+from analysis.effects.scores import GROUP_OF, Scores
 from analysis.effects.terms import Term
 from analysis.statistics.effects import Effect
 from analysis.statistics.intervals import Floats
-from experiment.paradigms.analysis_plan import ACCURACY
 from experiment.paradigms.settings import Quota
 from experiment.paradigms.zhu2009.settings import blocks_of
+from experiment.paradigms.zhu2009.variables import VARIABLES
 
 FIELD = "handedness"
 """A field with two groups. One person in three is left-handed."""
@@ -39,27 +41,29 @@ class Design:
 
     @cached_property
     def people(self) -> pd.DataFrame:
-        """A row for each person and cell, as `by_person` gives them."""
+        """A row for each person and cell, as `Scores` has them."""
         rows = []
         for name, people in self.quotas.items():
             condition, arm = Quota.parse(name)
             for person in range(people):
                 group = "right" if person % 3 else "left"
-                who = {"session": f"{name} {person}", "arm": arm, "protocol": f"p:{arm}", FIELD: group}
+                who = {"session": f"{name} {person}", "arm": arm, GROUP_OF + FIELD: group}
                 for block in blocks_of(condition):
                     logit = special.logit(self.typical[block.domain][block.n])
                     logit += self.shifts.get(arm, 0) + self.shifts.get(group, 0)
                     cell = {"domain": block.domain, "task": block.task, "n": block.n, "logit": logit}
-                    rows.append(who | cell | {"condition": condition})
-        return pd.DataFrame(rows).assign(stimulus_set="", blocks=1)
+                    rows.append(
+                        who | cell | {"condition": condition, "assigned": condition, "answers": block.n}
+                    )
+        return pd.DataFrame(rows).assign(medium="screen")
 
-    def data(self, accuracy: Floats) -> SeriesData:
+    def data(self, accuracy: Floats) -> Scores:
         """One study, with an accuracy for each row of `people`."""
-        groups = self.people.groupby("session")[FIELD].first()
-        return SeriesData(self.people.assign(accuracy=accuracy), Fields({}, {FIELD: groups}, []))
+        groups = self.people.groupby("session")[GROUP_OF + FIELD].first()
+        return Scores(self.people.assign(accuracy=accuracy), VARIABLES, Fields(groups={FIELD: groups}))
 
     @cached_property
-    def expected(self) -> SeriesData:
+    def expected(self) -> Scores:
         """The study in which everybody scores their cell's true mean, so that each estimate is the truth."""
         chances = special.expit(self.people["logit"].to_numpy()[:, None] + self.sd * _NODES)
         return self.data(chances @ _WEIGHTS / _WEIGHTS.sum())
@@ -67,15 +71,28 @@ class Design:
     def draw(self, studies: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """The own levels in SDs, and the accuracies. Each is studies x rows."""
         person, sessions = pd.factorize(self.people["session"])
-        levels, n = rng.normal(size=(studies, len(sessions)))[:, person], self.people["n"].to_numpy()
-        return levels, rng.binomial(n, special.expit(self.people["logit"].to_numpy() + self.sd * levels)) / n
+        levels = rng.normal(size=(studies, len(sessions)))[:, person]
+        return levels, self.accuracies(levels, rng)
+
+    def accuracies(self, levels: Floats, rng: np.random.Generator) -> Floats:
+        """Those of people with these own levels."""
+        n = self.people["n"].to_numpy()
+        return np.asarray(
+            rng.binomial(n, special.expit(self.people["logit"].to_numpy() + self.sd * levels)) / n
+        )
 
     def test(self, term: Term, accuracies: Floats) -> list[Effect]:
         """The report's own test of a difference or a trend, in each study."""
-        cells = self.expected.scores(ACCURACY, term.field).cells
-        weights = term.weights(cells.weights).overall()
-        assert weights is not None
-        return cells.test_each(weights, [accuracies[:, own.index] for own in cells.rows])
+        model = Model.of(term, "accuracy", self.expected)
+        assert model
+        return model.test(accuracies.T[model.rows.index])
 
     def truth(self, term: Term) -> float:
-        return term.test(self.expected, ACCURACY).estimate
+        return effect_of(term, "accuracy", self.expected).estimate
+
+
+def rates(found: Sequence[Effect], truth: float) -> dict[str, float]:
+    """In per cent, how often the interval covers the truth, and excludes zero. Without a test, it does neither."""
+    low, high = np.array([effect.interval() for effect in found]).T
+    covered, differs = (low <= truth) & (truth <= high), (low > 0) | (high < 0)
+    return {"truth": round(truth, 9), "coverage": 100 * covered.mean(), "found": 100 * differs.mean()}

@@ -38,6 +38,7 @@ def test_an_experiment_takes_two_folders_and_a_line_in_each_registry(tmp_path):
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True)
 
     assert done.returncode == 0, done.stderr.decode(errors="replace")
-    table = pd.read_csv(tmp_path / "words" / "results" / "recognition.csv")
-    assert dict(zip(table.condition, table.accuracy, strict=True)) == pytest.approx({4: 1, 12: 20 / 24})
+    (found,) = pd.read_csv(tmp_path / "words" / "results" / "hypotheses.csv").itertuples()
+    assert (found.verdict, found.people, found.estimate) == ("supported", 12, pytest.approx(1 - 20 / 24))
+    assert "80% power" in (tmp_path / "words" / "preregistration.md").read_text(encoding="utf-8")
     assert len(list((tmp_path / "shared").glob("sub-*"))) == 12

@@ -35,24 +35,19 @@ def result(study, name):
 
 def test_a_study_time(follow):
     study, page = follow("A.")
-    sessions, tests = result(study, "sessions"), result(study, "arm_comparisons")
     assert list(result(study, "complexity").groupby("arm").m.sum()) == [32, 32]
-    for test in tests.itertuples():
-        fits = sessions[sessions.n == test.n].groupby("arm").fit
-        expected = stats.ttest_ind(fits.get_group(test.arm_a), fits.get_group(test.arm_b), equal_var=False)
-        assert (test.p, test.ci_low, test.ci_high) == pytest.approx(
-            (expected.pvalue, *expected.confidence_interval())
-        )
-    (overall,) = result(study, "arm_overall").itertuples()
-    assert (overall.arm_a, overall.difference) == ("long", pytest.approx(tests.difference.mean()))
-    assert overall.ci_low > 0 and len(tests) == 2
+    fits = result(study, "sessions").groupby(["arm", "n"]).fit.mean()
+    (effect,) = result(study, "effects").query("term == 'arm'").itertuples()
+    differences = fits["long"] - fits["short"]
+    assert effect.level_a == "long" and effect.ci_low > 0
+    assert differences.min() < effect.complexity_difference < differences.max()
     assert (
         "In the short arm, the items were shown all at once for 60 s." in page and "unlike sets" not in page
     )
     assert page.count("321 English words") == page.count("randomized schedule assigned each") == 1
     plan = (study / "preregistration.md").read_text(encoding="utf-8")
     assert "all at once for 60 s" in plan and "We will analyze 64 participants" in plan
-    assert list(result(study, "power_by_blocks").effect) == pytest.approx(list(tests.difference))
+    assert list(result(study, "power_by_blocks").effect) == pytest.approx(list(differences))
 
 
 @pytest.mark.slow
@@ -60,7 +55,7 @@ def test_b_ability(follow):
     study, page = follow("B.")
     people, blocks = result(study, "people"), result(study, "sessions")
     assert (list(result(study, "complexity").m), len(blocks), set(people.blocks)) == ([40], 160, {4})
-    assert result(study, "complexity_first_block").complexity[0] == pytest.approx(
+    assert result(study, "sensitivity").query("sample == 'first block'")["mean"].iloc[0] == pytest.approx(
         blocks[blocks.block == 1].fit.mean()
     )
     found = result(study, "covariates").set_index("measure").loc["accuracy"]
@@ -69,8 +64,8 @@ def test_b_ability(follow):
     assert (found.r, found.p, found.slope) == pytest.approx(
         (expected.rvalue, expected.pvalue, expected.slope)
     )
-    assert 0.5 < found.r < found.r_corrected and "Accuracy Against " in page
-    assert (study / "results" / "figures" / "covariates.pdf").exists()
+    assert 0.5 < found.r < found.r_corrected and "Accuracy on the Studied Items by " in page
+    assert (study / "results" / "figures" / "effect-iq-on-accuracy.pdf").exists()
     assert result(study, "power_by_blocks").people.is_monotonic_decreasing
 
     assert rademacher("export", study, "--bids", "shared").status == 0

@@ -4,14 +4,18 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import pandas as pd
+
 from analysis.effects.figure import plot_of
 from analysis.effects.hypotheses import Decision, judge, terms_of
+from analysis.effects.model import Model
 from analysis.effects.scores import Scores
 from analysis.effects.scoring import CellScores
 from analysis.effects.tables import imbalances, in_complexity, tests_of
+from analysis.effects.terms import LEVELS, Term
 from analysis.effects.wording import TEXT, Stated
 from analysis.statistics.claims import DIFFERENCE_FOUND, SUPPORTED
-from analysis.statistics.intervals import ALPHA
+from analysis.statistics.intervals import ALPHA, t_interval
 from analysis.statistics.significance import holm
 from analysis.writing.description import Description
 from analysis.writing.report import Finding, Report
@@ -78,7 +82,7 @@ def _open(decision: Decision, study: Description) -> Finding:
         tables=("effects",),
         is_main=is_main,
         summary="" if decision.term else TEXT.untested(decision),
-        heading="Main Comparisons" if is_main else "Further Planned Comparisons",
+        heading="Main Comparisons" if is_main else "Further Comparisons",
     )
 
 
@@ -87,7 +91,23 @@ def _further(decision: Decision, scores: Scores, study: Description, own: CellSc
     measure = decision.hypothesis.measure
     effect = in_complexity(decision.term, measure, scores, own)
     in_r = None if math.isnan(effect.p) else Stated(decision.term, own.in_complexity[measure], effect, study)
-    return TEXT.further(decision, stated_of(decision, study), in_r)
+    return TEXT.further(
+        decision, stated_of(decision, study), dict(_means(decision.term, measure, scores, study)), in_r
+    )
+
+
+def _means(
+    term: Term, measure: str, scores: Scores, study: Description
+) -> Iterator[tuple[str, tuple[float, ...]]]:
+    """Each compared level's mean with its t interval, over the people who enter the comparison."""
+    if term.kind == LEVELS and (model := Model.of(term, measure, scores)):
+        ends = (0, 1) if study.is_a_share(measure) else (None, None)
+        for level, side in zip(term.levels, model.sides, strict=True):
+            people = model.rows[side].groupby("session")["score"].mean()
+            yield (
+                study.where(term.of, level),
+                tuple(pd.Series([people.mean(), *t_interval(people)]).clip(*ends)),
+            )
 
 
 def _imbalances(scores: Scores, study: Description) -> Iterator[Finding]:

@@ -98,7 +98,7 @@ def with_effects(
     findings = [
         *first,
         *_dropout(made.get("dropout")),
-        *_own_findings(report.findings, bool(hypotheses), bool(first)),
+        *_own_findings(report.findings, study, bool(first)),
         *(finding for finding in found if not finding.verdict),
         *sensitivity.finding(checks, main_tables, samples, study),
     ]
@@ -125,12 +125,14 @@ def with_effects(
     )
 
 
-def _own_findings(findings: Sequence[Finding], has_hypotheses: bool, has_questions: bool) -> list[Finding]:
-    """The original's claims lead a study that asks nothing else. With hypotheses, only the page has them."""
-    if has_hypotheses:
+def _own_findings(findings: Sequence[Finding], study: Description, has_questions: bool) -> list[Finding]:
+    """The original's claims lead a study without arms. With hypotheses, only the page has them."""
+    if study.options.hypotheses:
         return [replace(one, in_manuscript=False) if one.is_of_the_original else one for one in findings]
     claims = [one for one in findings if one.heading == THE_ORIGINALS_CLAIMS and one.in_manuscript]
-    leading = [] if has_questions else claims or [one for one in findings if one.summary]
+    leading = claims if len(study.arms) < 2 else []
+    if not (leading or has_questions):
+        leading = [one for one in findings if one.summary]
     return [replace(one, is_main=True) if one in leading else one for one in findings]
 
 

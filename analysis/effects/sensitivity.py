@@ -86,6 +86,7 @@ def views(checks: pd.DataFrame, main_tables: Sequence[str], study: Description) 
             {
                 "hypothesis": "Hypothesis",
                 "measure": "Measure",
+                "term": "Effect of",
                 "contrast": "Contrast",
                 **_SHOWN,
                 "p": "p",
@@ -95,7 +96,10 @@ def views(checks: pd.DataFrame, main_tables: Sequence[str], study: Description) 
             digits=3,
             rows=tests.sort_values(
                 ["table", "hypothesis", "term", "measure"], ascending=[False, True, True, True], kind="stable"
-            ).assign(measure=lambda rows: rows["measure"].map(study.measure)),
+            ).assign(
+                measure=lambda rows: rows["measure"].map(study.measure),
+                term=lambda rows: rows["term"].map(lambda name: study.cause(name).removeprefix("the ")),
+            ),
             name="sensitivity_of_tests",
             is_check=True,
         ),
@@ -125,7 +129,13 @@ def finding(
             people = 0 if name == BY_PROTOCOL else sum(scores.rows["session"].nunique() for scores in every)
             moves = list(_moves(checks[checks["table"].isin(main_tables)], name, study))
             sentences.append(
-                TEXT.check(name, people, moves, *_conclusions(asked, samples[MAIN], every, study))
+                TEXT.check(
+                    name,
+                    people,
+                    bool(study.options.hypotheses),
+                    moves,
+                    *_conclusions(asked, samples[MAIN], every, study),
+                )
             )
     evidence = spaced(*sentences)
     return [Finding("Sensitivity Checks", evidence, tables=("sensitivity_of_tests",))] if evidence else []

@@ -1,10 +1,11 @@
 """How the page and the manuscript show the tables of effects."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
-from analysis.effects.hypotheses import judge
+from analysis.effects.hypotheses import judge, terms_of
 from analysis.effects.scores import Scores
 from analysis.effects.tables import tests_of
 from analysis.effects.wording import contrast_in_words
@@ -41,16 +42,41 @@ def of_hypotheses(table: pd.DataFrame, every: Sequence[Scores], study: Descripti
     )
 
 
+def _turned(effects: pd.DataFrame, is_turned: list[bool]) -> pd.DataFrame:
+    """The table with level b minus level a in these rows."""
+    opposites = {"ci_low": "ci_high", "complexity_low": "complexity_high"}
+    opposites |= {high: low for low, high in opposites.items()}
+    opposites |= {name: name for name in ("estimate", "statistic", "complexity_difference")}
+    rows = pd.Series(is_turned, effects.index, bool)
+    return effects.assign(
+        **{
+            name: effects[name].mask(rows, -effects[other])
+            for name, other in opposites.items()
+            if name in effects
+        }
+    )
+
+
 def of_effects(tables: Mapping[str, pd.DataFrame], every: Sequence[Scores], study: Description) -> list[View]:
     """The views of effects.csv and of the tables that go with it."""
     terms = [test.term for scores in every for test in tests_of(scores, study.options.hypotheses)]
-    effects = tables["effects"].assign(
+    # A hypothesis's difference keeps the direction that it has in the text.
+    asked = {
+        term
+        for scores in every
+        for one in study.options.hypotheses.values()
+        for term in terms_of(one, scores)
+    }
+    turned = [replace(term, levels=term.levels[::-1]) for term in terms]
+    is_turned = [term not in asked and other in asked for term, other in zip(terms, turned, strict=True)]
+    terms = [other if turn else term for term, other, turn in zip(terms, turned, is_turned, strict=True)]
+    effects = _turned(tables["effects"], is_turned).assign(
         measure=lambda rows: rows["measure"].map(study.measure),
         term=[" × ".join(study.cause(part.of).removeprefix("the ") for part in term.parts) for term in terms],
         contrast=[contrast_in_words(term, study) for term in terms],
     )
     adjusted = {"p_holm": "Holm p"} if (effects["p_holm"] > effects["p"]).any() else {}
-    note = "Each effect is taken within the cells of the other factors."
+    note = "N is the number of participants who enter the estimate."
     if effects["p"].isna().any():
         note += " An effect with fewer than five participants at a level has no test."
     cell = {

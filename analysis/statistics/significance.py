@@ -44,7 +44,7 @@ class Contrast(NamedTuple):
     def exceeds(self, margin: float, alpha: float) -> NDArray[np.bool_]:
         """Whether a one-sided test shows it to be larger than the margin."""
         se = (self.ci_high - self.estimate) / special.stdtrit(self.df, 1 - ALPHA / 2)
-        return np.asarray(special.stdtr(self.df, (margin - self.estimate) / se) < alpha)
+        return np.asarray(special.stdtr(self.df, (margin - self.estimate) / np.maximum(se, 1e-12)) < alpha)
 
     def of_one_study(self) -> Welch:
         """The contrast as plain numbers, where it is of a single study."""

@@ -164,6 +164,13 @@ def _context(description: Description, variant: Variant, facts: Mapping[str, Any
         "were": "will be" if planned else "were",
         "excluding_flags": [flags[name] for name in excluding],
         "other_flags": [name for name in flags if name in raised and name not in excluding],
+        "flagged": sample.counted.loc[sample.counted["flags"] != "", "session"].nunique() if sample else 0,
+        "has_many_levels": len(description.arms) > 2
+        or any(
+            description.cells[one.name].nunique() > 2
+            for one in description.variables.own_factors
+            if not one.trend
+        ),
         "media": {own.medium for own in description.variants},
         "sets": description.sets_tested_apart,
         "varied": [

@@ -64,6 +64,10 @@ def _over_all_series(own: Sequence[Finding]) -> Finding:
     verdicts = "; it ".join(f"{said} for {serial(names)}" for said, names in places.items())
     verdicts = verdicts.replace("for those ", "for the sessions ", 1)
     sentences = [f"{claim_as_a_subject(own[0].claim)} {verdicts}."]
+    if len(places) > 1:
+        sentences.append(
+            "Each verdict rests on a part of the sample, and unlike verdicts do not show that the parts differ."
+        )
     sentences += [
         f"The caveat is that {text}." for text in dict.fromkeys(one.qualification for one in own) if text
     ]

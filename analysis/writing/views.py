@@ -50,7 +50,7 @@ def show(view: View, report: Report) -> FormattedTable | None:
     if "condition" in table:
         table = table.assign(condition=table["condition"].map(report.condition_in_words))
     if "medium" in differing:
-        table = table.assign(medium=table["medium"].replace({"screen": "lab"}))
+        table = table.assign(medium=table["medium"].astype(str).str.replace("screen", "lab"))
     if "task" in table:
         table = table.assign(task=table["task"].astype(str).replace({"noise": "random labels"}))
     headings, numeric, columns = [], [], []

@@ -194,7 +194,7 @@ def _overfitting_grows(found: Estimates) -> Judgement | None:
         sign = -1 if gap.higher[0] < 0 else 1
         higher, lower = (names[curve] for curve in pair[::sign])
         in_r = (
-            f"the difference in R was {_apa(gap.complexity.times(sign))}"
+            f"at n = {serial(decisions.compared_at(found.arrays, pair))}, the mean difference in R was {_apa(gap.complexity.times(sign))}"
             if gap.complexity
             else "R is taken as supplied"
         )
@@ -203,6 +203,7 @@ def _overfitting_grows(found: Estimates) -> Judgement | None:
             f"{in_r}."
         )
         ruled_out.append(_beyond(gap.overfitting.times(sign), f"excess for {higher} over {lower}"))
+    evidence += " The domains differ in their rules as well as in R."
     if decided.supported[0]:
         return Judgement(SUPPORTED, evidence)
     if not decided.learned[0]:

@@ -117,6 +117,7 @@ def _summary(cells: pd.DataFrame) -> dict[str, Any] | None:
     return {
         "people": int(cells.drop_duplicates("condition")["people"].sum()),
         "domains": [words.domain_in_words(name) for name in tasks["domain"].unique()],
+        "tasks": sorted(set(cells["task"])),
         "sizes": sorted(set(cells["n"])),
         "in_each": cells.groupby(["domain", "task", "n"])["people"].sum().tolist(),
     }

@@ -34,13 +34,19 @@ def _has_noise(study: Description) -> bool:
 
 
 def _left_to_claims(study: Description) -> list[str]:
-    """Always n. So are the tasks where some labels are random, and words and shapes where a claim can be tested."""
+    """The tasks where some labels are random; n; and words and shapes where a claim can be tested.
+
+    Claims are judged in each arm and medium apart, so with several of those, n and the domain get a test over all.
+    """
+    tasks = ["task"] if _has_noise(study) else []
+    if len(study.arms) > 1 or len({variant.medium for variant in study.variants}) > 1:
+        return tasks
     curves = list(stimulus_sets(study))
     conditions = [Condition(*cell) for cell in study.cells[["domain", "task", "n"]].itertuples(index=False)]
     is_replication = testable(Design(conditions, curves)) and all(
         published.is_papers_domain(*one) for one in curves
     )
-    return ["n", *(["task"] if _has_noise(study) else []), *(["domain"] if is_replication else [])]
+    return ["n", *tasks, *(["domain"] if is_replication else [])]
 
 
 def _interval(cell: pd.DataFrame) -> tuple[float, float]:

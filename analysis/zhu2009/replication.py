@@ -10,7 +10,7 @@ from scipy import special
 from analysis.sample.series import GROUP
 from analysis.statistics.intervals import ALPHA
 from analysis.writing.report import THE_ORIGINALS_VALUES, Finding
-from analysis.writing.wording import so_many_of
+from analysis.writing.wording import so_many_of, with_interval
 from analysis.zhu2009 import published
 from analysis.zhu2009.estimates import Estimates
 from analysis.zhu2009.theory import fit_interval
@@ -91,7 +91,8 @@ def finding(table: pd.DataFrame) -> list[Finding]:
     which = "; ".join(
         dict.fromkeys(
             f"{row.measure} for {domain_in_words(row.domain)} at n = {row.n}, "
-            f"{'higher' if row.both_low > 0 else 'lower'} here"
+            f"{'higher' if row.both_low > 0 else 'lower'} here, with a difference of "
+            f"{with_interval(row.difference, row.both_low, row.both_high)}"
             for row in apart.itertuples()
         )
     )

@@ -28,6 +28,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
     flagged = sessions[(sessions["flags"] != "") | sessions["excluded"]]
     raised = {name for cell in flagged["flags"].unique() for name in cell.split("; ")}
     verdicts = tables["observations"]
+    over_n = " Holm's adjustment is over the values of n, within each arm and medium."
     return [
         View(
             "complexity",
@@ -37,7 +38,7 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             | {"accuracy_low..accuracy_high": "95% CI of accuracy", "published": "Published R"},
             "m is the number of participants. The p value is exact, one-sided, and unadjusted. It tests R, "
             "so it can miss an accuracy just above chance. A few learners are enough to make it small, while the "
-            "intervals are for the mean of all."
+            "intervals are for the mean of all. The Theorem 1 margin is how far R may be off, whatever the spread."
             + (_PUBLISHED if tables["complexity"]["published"].notna().any() else ""),
             proportions=("accuracy", "accuracy_low..accuracy_high"),
             in_terminal=7,
@@ -73,9 +74,9 @@ def views(tables: Mapping[str, pd.DataFrame]) -> list[View]:
             "comparisons",
             "Domain Against Domain in Complexity, at Each n",
             {"n": "n"} | _WELCH,
-            "First minus second, paired, among those who did both."
+            "First minus second, paired, among those who did both." + over_n
             if "paired" in tables["comparisons"]
-            else "Welch's test of first minus second.",
+            else "Welch's test of first minus second." + over_n,
         ),
         View(
             "trends",

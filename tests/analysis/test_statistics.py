@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
-import statsmodels.api as sm
 from scipy import stats
 from statsmodels.stats.meta_analysis import effectsize_smd
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import CompareMeans, DescrStatsW
 
-from analysis.statistics.intervals import bootstrap_interval, exact_interval, t_interval
-from analysis.statistics.significance import binomial_tail, holm, p_below_zero, slope, welch
+from analysis.statistics.intervals import exact_interval, t_interval
+from analysis.statistics.significance import binomial_tail, contrast, holm, p_below_zero, welch
 
 A = np.array([2, 2, 1.2, 2, 0.4, 1.2, 2, 2, 1.2, 2])
 B = np.array([0.4, 1.2, 0.4, 2, 0.4, 1.2, 0.4])
@@ -18,25 +17,14 @@ def test_the_t_interval_matches_statsmodels():
     assert t_interval(A) == pytest.approx(DescrStatsW(A).tconfint_mean())
 
 
-def test_the_bootstrap_interval_is_scipys_at_the_expanded_level_and_ignores_the_order_of_people():
-    x = np.random.default_rng(1).gamma(2, size=10)
-    # Each tail is Phi(-sqrt(10/9) 2.262) = 0.00855.
-    theirs = stats.bootstrap(
-        (x,), np.mean, method="percentile", confidence_level=0.9829, n_resamples=50_000, random_state=1
-    )
-    assert bootstrap_interval(x) == pytest.approx(theirs.confidence_interval, abs=0.03)
-    assert bootstrap_interval(x) == bootstrap_interval(x[::-1])
-
-
 def test_the_one_sided_t_test_matches_scipy_and_is_not_fooled_by_rounding():
     assert p_below_zero(B - 1) == pytest.approx(stats.ttest_1samp(B, 1, alternative="less").pvalue)
     assert p_below_zero([-1e-18] * 9) == pytest.approx(0.5)
 
 
 def test_one_person_gives_no_interval_and_no_spread_gives_no_test():
-    assert np.isnan([*t_interval([1]), *bootstrap_interval([1])]).all()
+    assert np.isnan(t_interval([1])).all()
     assert np.isnan(welch([1.2] * 7, [2] * 3).p)
-    assert np.isnan(slope([1, 1, 2, 2], [0, 0, 1, 1]).p)
 
 
 @pytest.mark.parametrize("wrong", [0, 1, 37, 100])
@@ -62,11 +50,7 @@ def test_holm_matches_statsmodels_and_passes_over_missing_tests():
     assert adjusted[1:] == pytest.approx(multipletests(p, method="holm")[1])
 
 
-@pytest.mark.parametrize("levels", [1, 3])
-def test_the_slope_and_its_robust_error_match_statsmodels(levels):
-    rng = np.random.default_rng(2)
-    strata, x = rng.integers(levels, size=40), rng.normal(size=40)
-    y = 0.3 * x + strata + rng.normal(size=40) * (1 + x**2)
-    fit = sm.OLS(y, np.column_stack([x, np.eye(levels)[strata]])).fit(cov_type="HC3", use_t=True)
-    expected = (fit.params[0], *fit.conf_int()[0], fit.pvalues[0])
-    assert slope(x, y, strata if levels > 1 else None) == pytest.approx(expected)
+@pytest.mark.parametrize(("margin", "is_shown"), [(0.2, True), (0.25, False)])
+def test_a_margin_is_exceeded_if_the_one_sided_test_beyond_it_succeeds(margin, is_shown):
+    assert (stats.ttest_ind(A - margin, B, equal_var=False, alternative="greater").pvalue < 0.05) == is_shown
+    assert contrast((1, -1), (A, B)).exceeds(margin, 0.05) == is_shown

@@ -64,7 +64,10 @@ difference <- function(rows, effect) {
   controls <- model.matrix(reformulate(c("1", terms)), rows)
   decomposed <- qr(controls)
   rows$controls <- controls[, decomposed$pivot[seq_len(decomposed$rank)], drop = FALSE]
-  fit <- lm_robust(score ~ 0 + x + controls, rows, weights = weight, clusters = session, se_type = "CR2")
+  # It warns that a person's own intercept has no error, which is of no concern here.
+  fit <- suppressWarnings(
+    lm_robust(score ~ 0 + x + controls, rows, weights = weight, clusters = session, se_type = "CR2")
+  )
   # Where all at one level scored alike, effects.csv adds the variance of one person who differs by a step.
   c(fit$coefficients[["x"]], sqrt(fit$std.error[["x"]]^2 + as.numeric(effect$added_variance)), fit$df[["x"]])
 }

@@ -143,8 +143,10 @@ def test_an_excluded_session_is_only_in_the_results_with_exclusions(tmp_path, pe
     group(tmp_path / "sessions", "active", {0.1: np.full(15, 0.1)}, people)
     mark(tmp_path, "exclusions", tmp_path / "sessions" / "active0.csv")
     results = analyze(tmp_path)
-    assert (results.decay["m"].sum(), results.decay_with_excluded["m"].sum()) == (people - 1, people)
-    assert "decay_with_excluded" in [view.table for view in results._report.views]
+    assert (results.decay["m"].sum(), results.sensitivity.query("sample == 'with excluded'").m.sum()) == (
+        people - 1,
+        people,
+    )
     said = "Of the three who began, one was excluded"
     assert (said in " ".join(results._report.methods)) == (people > 1)
 

@@ -28,14 +28,18 @@ def random_people(sizes, seed=0):
 
 def run_study(folder, people, *changes):
     """A study with two arms and these people's logs. Those with `rushed` answer too fast."""
-    study = make_study(folder, {"word/noise/10": 5}, *ARMS, *changes)
+    study = make_study(
+        folder, {f"{cell.domain}/noise/{cell.n}": 5 for cell in people.itertuples()}, *ARMS, *changes
+    )
     for index, each in enumerate(people.to_dict("records")):
         write_log(
             study.logs("human"),
             f"P{index}",
             f"{each['domain']}/noise/{each['n']}",
             answers(each["n"], each["wrong"]),
-            protocol=f"p-1:{each['arm']}",
+            protocol=f"{each.get('protocol', 'p-1')}:{each['arm']}",
+            medium=each.get("medium", "screen"),
+            interview={"suspected_random": each.get("suspected", "no")},
             fields={name: str(each[name]) for name in ("age", "effort", "hand")},
             rt=0.1 if each.get("rushed") else 0.8,
         )

@@ -3,17 +3,22 @@
 import numpy as np
 import pandas as pd
 import pytest
-from analysis.effects.data import Fields, SeriesData
 from scipy import stats
 from statsmodels.stats.weightstats import ttost_ind
 
+from analysis.analyze import analyze
+from analysis.effects.fields import Fields
 from analysis.effects.hypotheses import judge
+from analysis.effects.scores import Scores
 from analysis.preregister import preregister
 from experiment.paradigms.analysis_plan import Hypothesis
+from experiment.paradigms.zhu2009.variables import VARIABLES
+from experiment.study.folder import Study
 from plumbing.errors import UserError
 from tests.analysis.effects.studies import ARMS, declared
-from tests.lab import make_study
+from tests.lab import edit, make_study, sit
 
+FIELDS = 'fields.hand={question="Hand?", choices=["left", "right"]}', 'fields.story={question="Story?"}'
 SPREAD = np.linspace(-0.05, 0.05, 10)
 """Two arms with this spread have a difference whose standard error is .015."""
 
@@ -21,12 +26,15 @@ SPREAD = np.linspace(-0.05, 0.05, 10)
 def judged(means, expect, smallest=None, of="arm", measure="accuracy", field=None):
     scores = np.add.outer(means, SPREAD).ravel()
     people = pd.DataFrame(
-        {"accuracy": scores, "protocol": np.repeat(["p:a", "p:b", "p:c"][: len(means)], 10)}
+        {"accuracy": scores, "arm": np.repeat(list("abc")[: len(means)], 10), "number_rating": field}
     )
-    people = people.assign(session=people.index, domain="word", stimulus_set="", task="noise", n=20, blocks=1)
-    fields = Fields({} if field is None else {"rating": pd.Series(field)}, {}, [])
+    people = people.assign(
+        session=people.index, domain="word", task="noise", n=20, answers=20, medium="", assigned=""
+    )
     hypothesis = Hypothesis(of=of, expect=expect, smallest=smallest, measure=measure)
-    return judge("", hypothesis, SeriesData(people.assign(fit=4 * scores - 2), fields))
+    return judge(
+        hypothesis, Scores(people.assign(fit=4 * scores - 2), VARIABLES, Fields(covariates=["rating"]))
+    )
 
 
 def p_of(difference):
@@ -90,7 +98,7 @@ def test_no_difference_among_three_arms_rests_on_the_least_certain_pair():
 
 def test_an_order_with_an_arm_that_has_no_people_is_not_tested():
     found = judged((0.8, 0.7), "a > b > c")
-    assert (found.verdict, found.term) == ("undecided", None) and "too few people" in found.note
+    assert (found.verdict, found.term) == ("undecided", None) and "lack levels" in found.note
 
 
 @pytest.mark.parametrize(("expect", "verdict"), [("negative", "supported"), ("positive", "opposite")])
@@ -122,26 +130,54 @@ def test_a_manipulation_check_that_everybody_passes_is_supported():
         ({"of": "arm", "smallest": 0}, "smallest"),
         ({"of": "age", "expect": "positive", "measure": "fit", "smallest": 1}, "correlation"),
         ({"of": "age", "measure": "age"}, "must differ"),
+        ({"of": "medium", "expect": "lab > browser"}, "no medium 'lab'"),
+        ({"of": "amr m", "measure": "acuracy"}, "Did you mean 'accuracy'"),
+        ({"of": "noise"}, "cannot stand there"),
+        ({"of": "n", "measure": "fit"}, "even for guessers"),
+        ({"of": "arm", "measure": "hand"}, 'measure = "hand = left"'),
+        ({"of": "arm", "measure": "hand = both"}, "no choice 'both'"),
+        ({"of": "arm", "measure": "hand = left", "smallest": 5}, "under 1"),
+        ({"of": "arm", "measure": "story"}, "typed freely"),
+        ({"of": "hand", "expect": "positive"}, "no direction"),
+        ({"of": "hand", "expect": "left > both"}, "no hand 'both'"),
     ],
 )
 def test_a_bad_hypothesis_is_refused(tmp_path, keys, message):
     with pytest.raises(UserError, match=message):
-        make_study(tmp_path / "s", {"word/noise/5": 5}, *ARMS, declared("h", **keys))
+        make_study(tmp_path / "s", {"word/noise/5": 5}, *ARMS, *FIELDS, declared("h", **keys))
 
 
 @pytest.mark.parametrize(
-    ("people", "arms", "keys"),
+    ("design", "arms", "keys"),
     [
-        (5, (), {"of": "arm", "expect": "a > b"}),
-        (1, ARMS, {"of": "arm"}),
-        (5, ARMS, {"of": "arm", "measure": "overfitting"}),
-        (5, (), {"of": "domain"}),
-        (5, (), {"of": "n", "expect": "negative"}),
-        (5, (), {"of": "n", "expect": "5 > 40"}),
+        ({"word/noise/5": 5}, (), {"of": "arm", "expect": "a > b"}),
+        ({"word/noise/5": 4}, ARMS, {"of": "arm"}),
+        ({"word/noise/5": 5}, ARMS, {"of": "arm", "measure": "overfitting"}),
+        ({"word/noise/5": 5, "shape/noise/10": 5}, (), {"of": "domain"}),
+        ({"word/emotion/5": 5, "shape/band/5": 5}, (), {"of": "task"}),
+        ({"word/noise/5 + shape/noise/5": 9}, (), {"of": "domain", "measure": "suspected_random"}),
+        (
+            {"word/noise/5": 5},
+            ("closing_questions=false", *ARMS),
+            {"of": "arm", "measure": "suspected_random"},
+        ),
+        ({"word/noise/5": 10}, (), {"of": "n", "expect": "negative"}),
+        ({"word/noise/5": 5}, (), {"of": "n", "expect": "5 > 40"}),
     ],
 )
-def test_preregister_refuses_what_the_design_cannot_test(tmp_path, people, arms, keys):
-    study = make_study(tmp_path / "s", {"word/noise/5": people}, *arms, declared("h", **keys))
+def test_what_the_design_cannot_test_is_refused(tmp_path, design, arms, keys):
     with pytest.raises(UserError, match=r"cannot test \[analysis.hypotheses.h\]"):
-        preregister(study)
-    assert not list(study.path.glob("preregistration*"))
+        make_study(tmp_path / "s", design, *arms, declared("h", **keys))
+
+
+def test_an_untestable_hypothesis_stops_a_new_study_and_not_one_with_sessions(tmp_path):
+    new, begun = (
+        make_study(tmp_path / name, {"word/noise/5": 5}, *ARMS, declared("h", of="arm")) for name in "ab"
+    )
+    sit(begun, "P1")
+    with pytest.raises(UserError, match="cannot test"):
+        edit(new, '\nof = "arm"', '\nof = "task"')
+    edit(begun, '\nof = "arm"', '\nof = "task"')
+    assert "lack levels" in analyze(begun.path).hypotheses.note[0]
+    with pytest.raises(UserError, match="cannot test"):
+        preregister(Study.open(begun.path))

@@ -64,8 +64,8 @@ def test_with_data_the_plan_takes_their_spread_and_their_effect(tmp_path, others
     assert set(table.basis) == {"these sessions"}
 
 
-def test_a_pilot_with_one_person_in_each_order_of_blocks_is_planned_from(tmp_path):
-    design = {"word/noise/20+word/noise/10": 1, "word/noise/10+word/noise/20": 1}
+def test_a_pilot_with_three_people_in_each_order_of_blocks_is_planned_from(tmp_path):
+    design = {"word/noise/20+word/noise/10": 3, "word/noise/10+word/noise/20": 3}
     study = make_study(tmp_path / "s", design, declared("size", of="n", smallest=0.05))
     Pilot(study, study.paradigm(), study.paradigm().learners[0], seed=1).run()
     row = planned(study).loc["size", "hypothesis"]

@@ -217,7 +217,10 @@ def test_unfinished_and_excluded_sessions_stay_out_of_the_main_results(tmp_path)
     assert rademacher("exclude", study.path, "excluded", "--reason", "asleep").status == 0
     results = analyze(study.path)
     assert sorted(results.attribution["participant"]) == ["excluded", "left-early"]
-    assert (results.conditions.at[0, "m"], results.conditions_with_excluded.at[0, "m"]) == (1, 2)
+    assert (results.conditions.at[0, "m"], results.sensitivity.set_index("sample").m["with excluded"]) == (
+        1,
+        2,
+    )
     assert "gave-up: the sort was not finished." in results.problems.at[0, "reason"]
 
     assert rademacher("exclude", study.path, "left-early", "--reason", "asleep").status == 0

@@ -132,12 +132,10 @@ def test_the_same_scores_compare_alike_as_groups_and_as_arms(tmp_path):
         for row in plain_rows(f"{name}{i}", "word/noise/10", answers(10, each))
     ]
     table = save(tmp_path / "answers.csv", [[*PLAIN, "kind"], *rows])
-    groups = analyze(table, by="kind").group_comparisons
-    arms = analyze(table, columns={"arm": "kind"}).arm_comparisons
+    groups = analyze(table, by="kind").effects
+    arms = analyze(table, columns={"arm": "kind"}).effects
     # As if one of the five at the ceiling had made a mistake, which costs 0.4.
-    expected = stats.ttest_ind_from_stats(
-        2, 0.4 / 5**0.5, 5, 1.52, 0.4 * np.std(wrong["b"], ddof=1), 5, equal_var=False
-    )
+    expected = stats.ttest_ind_from_stats(2, 0.4 / 5**0.5, 5, 1.52, 0.4 * np.std(wrong["b"], ddof=1), 5)
     assert groups.p[0] == arms.p[0] == pytest.approx(expected.pvalue)
 
 

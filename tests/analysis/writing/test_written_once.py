@@ -176,7 +176,11 @@ def test_a_mended_typo_need_not_halve_a_study(tmp_path, paradigm):
         study = edit(study, "Tpyo", "Typo") if seed == 1 else study
     main = {"zhu2009": "complexity", "active": "decay", "manifold": "conditions"}[paradigm]
     apart, pooled = analyze(study.path), analyze(study.path, pool_protocols="A typo was mended.")
-    assert (list(apart[main].m), list(pooled[main].m), list(pooled[f"{main}_by_protocol"].m)) == (
+    assert (
+        list(apart[main].m),
+        list(pooled[main].m),
+        list(pooled.sensitivity.query("sample == 'by protocol' and table == @main").m),
+    ) == (
         [2, 2],
         [4],
         [2, 2],

@@ -42,6 +42,10 @@ def given(condition, wrong):
     return answers(n, wrong) if "noise" in condition else answers(n, 0, 10, wrong)
 
 
+def first_block(results):
+    return results.sensitivity.query("sample == 'first block' and table == 'complexity'").iloc[0]
+
+
 def test_m_counts_people_and_reliability_is_that_of_a_two_way_anova(tmp_path):
     results = analyzed(tmp_path, ["word/noise/10"] * 4)
     cell, means = results.complexity.iloc[0], FITS.mean(axis=1)
@@ -53,7 +57,7 @@ def test_m_counts_people_and_reliability_is_that_of_a_two_way_anova(tmp_path):
     assert cell.p_guessing == pytest.approx(p_guessing(FITS.ravel(), 10), rel=1e-9, abs=0)
     assert cell.p_accuracy == pytest.approx(stats.binom.cdf(WRONG.sum(), 480, 0.5), rel=1e-9, abs=0)
     assert list(results.people.fit) == pytest.approx(means)
-    assert results.complexity_first_block.complexity[0] == pytest.approx(FITS[:, 0].mean())
+    assert first_block(results)["mean"] == pytest.approx(FITS[:, 0].mean())
 
     squares = anova_lm(
         smf.ols("fit ~ C(participant) + C(block)", results.sessions.astype({"block": int})).fit()
@@ -71,18 +75,17 @@ def test_m_counts_people_and_reliability_is_that_of_a_two_way_anova(tmp_path):
 def test_comparisons_within_people_are_paired(tmp_path):
     results = analyzed(tmp_path, ["word/noise/10", "shape/noise/10", "word/noise/10", "shape/noise/10"])
     expected = stats.ttest_rel(FITS[:, ::2].mean(axis=1), FITS[:, 1::2].mean(axis=1))
-    for table in (results.comparisons, results.overall_comparisons):
-        found = table.loc[0, ["t", "df", "p", "ci_low", "ci_high"]]
-        assert list(found) == pytest.approx(
-            [expected.statistic, 11, expected.pvalue, *expected.confidence_interval()]
-        )
+    found = results.comparisons.loc[0, ["t", "df", "p", "ci_low", "ci_high"]]
+    assert list(found) == pytest.approx(
+        [expected.statistic, 11, expected.pvalue, *expected.confidence_interval()]
+    )
     assert results.comparisons.paired[0] == 12
 
     results = analyzed(tmp_path, ["word/noise/10", "word/noise/20"])
     fits = results.sessions.pivot(index="participant", columns="n", values="fit")
     floors = results.complexity.set_index("n").chance_floor
-    corrected = (fits - floors) / (2 - floors)
-    assert (results.trends.m[0], results.trends.p[0]) == (
+    corrected = (fits - floors) / (results.complexity.set_index("n").ceiling - floors)
+    assert (results.trends.m[0], results.trends.scaled_p[0]) == (
         12,
         pytest.approx(stats.ttest_rel(corrected[20], corrected[10])[1]),
     )
@@ -209,12 +212,12 @@ def test_a_tables_blocks_keep_their_places_across_files_and_a_varying_column_is_
     save(tmp_path / "1" / "y.csv", [header, *rows("A", "b10", 1), *rows("B", "b10", 2)])
     found = analyze(tmp_path / "1", columns=named, keep=["h*"])
     assert (list(found.sessions.block), list(found.sessions.fit)) == ([1, 2, 2], [2, 1.6, 1.2])
-    assert (found.complexity.m[0], found.complexity_first_block.m[0]) == (2, 1)
+    assert (found.complexity.m[0], first_block(found).m) == (2, 1)
     assert "field_home" in found.sessions and "field_hand" not in found.sessions
 
     by_name = [*rows("A", "word", 0), *rows("A", "shape", 3), *rows("B", "shape", 0), *rows("B", "word", 3)]
     found = analyze(save(tmp_path / "names.csv", [header, *by_name]), columns=named)
-    assert found.complexity_first_block.complexity[0] == 2
+    assert first_block(found)["mean"] == 2
 
 
 def test_models_draw_as_the_chosen_arm_does(tmp_path):

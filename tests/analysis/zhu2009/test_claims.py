@@ -22,15 +22,15 @@ def test_a_study_of_guessers_earns_no_claim(tmp_path, seed):
     assert "supported" not in verdicts(tmp_path, guesser, seed)
 
 
-def test_guessers_raw_fit_falls_with_n_but_their_corrected_fit_does_not(tmp_path):
-    every_outcome = [(n, sum(wrong)) for n in (2, 4) for wrong in product((0, 1), repeat=n)]
+def test_guessers_have_no_trend_with_n(tmp_path):
+    every_outcome = [(n, sum(wrong)) for n in (3, 5) for wrong in product((0, 1), repeat=n)]
     rows = [
         row
         for i, (n, wrong) in enumerate(every_outcome)
         for row in plain_rows(i, f"word/noise/{n}", answers(n, wrong))
     ]
     trend = analyze(save(tmp_path / "study.csv", [PLAIN, *rows])).trends.iloc[0]
-    assert (trend.raw_slope, trend.slope, trend.p) == pytest.approx((-0.25, 0, 1))
+    assert (trend.scaled_slope, trend.scaled_p) == pytest.approx((0, 1)) and "raw_slope" not in trend
 
 
 def test_overfitting_that_varies_only_with_n_is_not_credited_to_r(tmp_path):

@@ -1,4 +1,3 @@
-import pandas as pd
 import pytest
 
 from analysis.analyze import analyze
@@ -106,10 +105,8 @@ def test_by_compares_the_groups_of_a_field_however_they_were_typed(tmp_path):
         write_log(tmp_path, f"P{i}", given=answers(5, wrong), fields={"Age group": age})
     results = analyze(tmp_path, by="age group")
     assert results.groups.set_index("group")["mean"].to_dict() == pytest.approx({"old": 2 / 3, "young": 1.6})
-    test = results.group_comparisons.iloc[0]
-    assert (test.difference, test.m_first, test.m_second) == pytest.approx((2 / 3 - 1.6, 3, 2))
-    assert pd.notna(test.p_holm)
+    assert (results.effects.estimate[0], results.effects.people[0]) == pytest.approx((2 / 3 - 0.9, 5))
     assert results.complexity.m[0] == 6
-    assert (results.write(tmp_path / "out").parent / "figures" / "groups.pdf").exists()
+    assert any("blank for 1 session" in caution for caution in results._report.cautions)
     with pytest.raises(UserError, match="Did you mean 'age_group'"):
         analyze(tmp_path, by="agegroup")
