@@ -221,8 +221,11 @@ def _cautions(sample: Sample) -> list[str]:
             "has the results with them."
         )
     if flagged := sample.counted.loc[sample.counted["flags"] != "", "session"].nunique():
+        raised = dict.fromkeys(
+            name for cell in sample.counted["flags"].unique() for name in cell.split("; ") if name
+        )
         cautions.append(
-            f"Quality flags mark {count(flagged, 'session')}. sensitivity.csv has the results without."
+            f"Quality flags mark {count(flagged, 'session')} ({listed(raised)}). sensitivity.csv has the results without."
         )
     if batch.beyond_reach:
         cautions.append(

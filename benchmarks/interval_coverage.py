@@ -13,8 +13,8 @@ from scipy import stats
 
 from analysis.statistics.intervals import Floats
 from analysis.statistics.significance import contrast
-from analysis.zhu2009 import published
-from analysis.zhu2009.replication import with_both_errors
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.replication import with_both_errors
 from analysis.zhu2009.theory import accuracy_interval, fit_interval
 from benchmarks.result import Result
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from analysis.zhu2009 import published
-from analysis.zhu2009.claims import OBSERVATIONS
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.observations import OBSERVATIONS
 from analysis.zhu2009.goals.populations import PAPERS_COMPLEXITY, Population, noise_people
 from analysis.zhu2009.theory import chance_floor, expected_ceiling
 from benchmarks.result import Result

@@ -1,7 +1,8 @@
 """What the report says of one series' hypotheses, open questions and further effects."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -31,7 +32,9 @@ def findings_of(scores: Scores, study: Description, own: CellScores) -> Report:
     declared, findings, plots = study.options.hypotheses, [], []
     asked = [(f"hypothesis-{file_name(name)}", name, hypothesis) for name, hypothesis in declared.items()]
     asked += [(f"effect-{file_name(f'{one.of} on {one.measure}')}", "", one) for one in study.questions]
-    for place, (figure, name, hypothesis) in enumerate(asked, 1):
+    figures = Counter(figure for figure, _, _ in asked)
+    for place, (usual, name, hypothesis) in enumerate(asked, 1):
+        figure = usual if figures[usual] == 1 else f"{usual}-{place}"
         decision = judge(hypothesis, scores)
         finding = _declared(place, name, decision, study) if name else _open(decision, study)
         if decision.term:
@@ -47,7 +50,7 @@ def findings_of(scores: Scores, study: Description, own: CellScores) -> Report:
         findings=[
             *findings,
             *uneven,
-            *_exploratory(scores, study, {figure: one for figure, _, one in asked}),
+            *_exploratory(scores, study, [one for _, _, one in asked]),
         ],
         plots=plots,
         cautions=[finding.summary for finding in uneven],
@@ -120,9 +123,9 @@ def _imbalances(scores: Scores, study: Description) -> Iterator[Finding]:
             )
 
 
-def _exploratory(scores: Scores, study: Description, asked: Mapping[str, Hypothesis]) -> Iterator[Finding]:
+def _exploratory(scores: Scores, study: Description, asked: Sequence[Hypothesis]) -> Iterator[Finding]:
     """The tests that no other finding is about. Those of one term's pairs are adjusted for their number."""
-    told = {(term.name, one.measure) for one in asked.values() for term in terms_of(one, scores)}
+    told = {(term.name, one.measure) for one in asked for term in terms_of(one, scores)}
     families: dict[tuple[str, str], list[Stated]] = {}
     for term, measure, effect in tests_of(scores, study.options.hypotheses):
         if (term.name, measure) not in told and not math.isnan(effect.p):

@@ -22,7 +22,7 @@ from plumbing.english import spaced
 
 _SAMPLE = ["sample", "m", "mean", "ci_low", "ci_high", "se"]
 _OF_TESTS = ["table", "hypothesis", "term", "contrast", "p", "verdict"]
-_SHOWN = {"sample": "Sample", "m": "m", "mean": "Estimate", "ci_low..ci_high": "95% CI"}
+_SHOWN = {"sample": "Sample", "m": "N", "mean": "Estimate", "ci_low..ci_high": "95% CI"}
 Samples = Mapping[str, Sequence[Scores]]
 """The series of each sample, by the sample's name."""
 
@@ -39,7 +39,11 @@ def table(estimates: pd.DataFrame | None, samples: Samples, study: Description) 
     cell = [name for name in (*study.variables.factors, "n") if name in whole and name not in GROUP]
     whole = whole.reindex(columns=list(dict.fromkeys(["measure", *cell, *_SAMPLE, *GROUP, *_OF_TESTS])))
     texts = whole.columns.intersection(["hypothesis", "term", "contrast", "verdict"])
-    return whole.fillna(dict.fromkeys(texts, "")).astype({"n": "Int64"} if "n" in whole else {})
+    return (
+        whole.astype(dict.fromkeys(texts, object))
+        .fillna(dict.fromkeys(texts, ""))
+        .astype({"n": "Int64"} if "n" in whole else {})
+    )
 
 
 def _rows(sample: str, scores: Scores, study: Description) -> Iterator[dict[str, Any]]:
@@ -92,7 +96,7 @@ def views(checks: pd.DataFrame, main_tables: Sequence[str], study: Description) 
                 "p": "p",
                 "verdict": "Verdict",
             },
-            "m is the number of participants. The main sample is that of all other results.",
+            "The main sample is that of all other results.",
             digits=3,
             rows=tests.sort_values(
                 ["table", "hypothesis", "term", "measure"], ascending=[False, True, True, True], kind="stable"
@@ -107,7 +111,7 @@ def views(checks: pd.DataFrame, main_tables: Sequence[str], study: Description) 
             "sensitivity",
             "The Cells That Change in Other Samples",
             {"measure": "Measure", **factors, **_SHOWN},
-            "m is the number of participants. The main sample is that of all other results.",
+            "The main sample is that of all other results.",
             rows=cells[changes],
             in_manuscript=False,
             is_check=True,

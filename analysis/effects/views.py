@@ -83,7 +83,7 @@ def of_effects(tables: Mapping[str, pd.DataFrame], every: Sequence[Scores], stud
         factor.name: factor.name.capitalize() if len(factor.name) > 1 else factor.name
         for factor in study.variables.own_factors
     }
-    mean = {"m": "m", "mean": "Mean", **_CI}
+    mean = {"m": "N", "mean": "Mean", **_CI}
     covariates = tables.get("covariates")
     return [
         View(
@@ -107,13 +107,11 @@ def of_effects(tables: Mapping[str, pd.DataFrame], every: Sequence[Scores], stud
             "arms",
             "Each Arm's Mean in Each Cell",
             cell | {"measure": "Measure", "arm": "Arm"} | mean,
-            "m is the number of participants.",
         ),
         View(
             "groups",
             "Each Group's Mean in Each Cell",
             cell | {"measure": "Measure", "group": "Group"} | mean,
-            "m is the number of participants.",
         ),
         View(
             "covariates",

@@ -66,7 +66,7 @@ def _over_all_series(own: Sequence[Finding]) -> Finding:
     sentences = [f"{claim_as_a_subject(own[0].claim)} {verdicts}."]
     if len(places) > 1:
         sentences.append(
-            "Each verdict rests on a part of the sample, and unlike verdicts do not show that the parts differ."
+            "Each verdict rests on a part of the sample, and unlike verdicts do not show a difference."
         )
     sentences += [
         f"The caveat is that {text}." for text in dict.fromkeys(one.qualification for one in own) if text

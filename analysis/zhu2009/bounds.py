@@ -9,8 +9,8 @@ from scipy import special
 from analysis.reading.session_data import UNKNOWN
 from analysis.sample.series import GROUP
 from analysis.statistics.intervals import ALPHA, NAN, exact_interval
-from analysis.zhu2009 import published
-from analysis.zhu2009.arrays import OWN
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.arrays import OWN
 from analysis.zhu2009.complexity import CELL
 from analysis.zhu2009.importing.supplied import PAPER
 from analysis.zhu2009.scores import WHO, block_column

@@ -6,8 +6,8 @@ import pandas as pd
 from analysis.sample.series import GROUP, SERIES
 from analysis.statistics.intervals import t_interval
 from analysis.statistics.significance import binomial_tail, holm
-from analysis.zhu2009 import published
-from analysis.zhu2009.arrays import scaled
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.arrays import scaled
 from analysis.zhu2009.theory import (
     MAX_FIT,
     accuracy_interval,

@@ -8,9 +8,9 @@ import pandas as pd
 
 from analysis.sample.series import like
 from analysis.writing.sections import estimates_by_sample
-from analysis.zhu2009 import comparisons
-from analysis.zhu2009.arrays import ScoreArrays, noise_scores, rule_scores
 from analysis.zhu2009.bounds import bounds, overfitting
+from analysis.zhu2009.claims import comparisons
+from analysis.zhu2009.claims.arrays import ScoreArrays, noise_scores, rule_scores
 from analysis.zhu2009.complexity import complexity
 from analysis.zhu2009.scores import by_person, first_blocks
 from experiment.paradigms.zhu2009.settings import Condition

@@ -13,8 +13,8 @@ from analysis.writing.report import Finding
 from analysis.writing.wording import (
     blank,
 )
-from analysis.zhu2009 import published
-from analysis.zhu2009.arrays import OWN
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.arrays import OWN
 from analysis.zhu2009.estimates import Estimates, suspected
 from analysis.zhu2009.importing.supplied import PAPER
 from analysis.zhu2009.words import block_in_words

@@ -11,8 +11,9 @@ from analysis.sample.series import domain_names
 from analysis.writing.description import Description, Variant
 from analysis.writing.method import method
 from analysis.writing.report import Paragraph
-from analysis.zhu2009 import published, words
-from analysis.zhu2009.claims import Observation
+from analysis.zhu2009 import words
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.observations import Observation
 from analysis.zhu2009.estimates import suspected
 from analysis.zhu2009.flags import FLAGS
 from experiment.paradigms.zhu2009.settings import NOISE, blocks_of

@@ -8,8 +8,9 @@ from analysis.reading.batch import Batch
 from analysis.sample.sample import Scoring
 from analysis.statistics.intervals import t_interval
 from analysis.writing.description import Description
-from analysis.zhu2009 import published
-from analysis.zhu2009.claims import Design, testable
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.needs import Design
+from analysis.zhu2009.claims.observations import testable
 from analysis.zhu2009.estimates import checks
 from analysis.zhu2009.flags import FLAGS, with_flags
 from analysis.zhu2009.goals.collect import goals

@@ -7,7 +7,8 @@ from analysis.writing.description import Description
 from analysis.writing.report import Paragraph
 from analysis.writing.wording import number, proportion, serial
 from analysis.zhu2009 import methods
-from analysis.zhu2009.claims import Design, Observation, testable
+from analysis.zhu2009.claims.needs import Design
+from analysis.zhu2009.claims.observations import Observation, testable
 from analysis.zhu2009.goals.populations import (
     PAPERS_ASSUMPTIONS,
     PAPERS_COMPLEXITY,

@@ -8,7 +8,8 @@ from analysis.sample.flags import OF_EVERY_EXPERIMENT
 from analysis.sample.sample import MAIN
 from analysis.statistics.claims import MIN_PEOPLE, TOO_LITTLE
 from analysis.writing.report import View
-from analysis.zhu2009 import flags, replication
+from analysis.zhu2009 import flags
+from analysis.zhu2009.claims import replication
 from analysis.zhu2009.individuals import findings as individuals
 
 _CELL = {"domain": "Domain", "n": "n"}

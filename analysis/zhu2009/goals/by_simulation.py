@@ -12,9 +12,10 @@ from analysis.planning.request import Request
 from analysis.sample.series import domain_names
 from analysis.statistics.intervals import ALPHA
 from analysis.statistics.significance import contrast
-from analysis.zhu2009 import decisions
-from analysis.zhu2009.arrays import CURVE, ScoreArrays
-from analysis.zhu2009.claims import OBSERVATIONS, Design, testable
+from analysis.zhu2009.claims import decisions
+from analysis.zhu2009.claims.arrays import CURVE, ScoreArrays
+from analysis.zhu2009.claims.needs import Design
+from analysis.zhu2009.claims.observations import OBSERVATIONS, testable
 from analysis.zhu2009.goals.by_formula import HEADINGS
 from analysis.zhu2009.goals.populations import ConditionKey, Population
 from experiment.paradigms.zhu2009.settings import NOISE, Condition

@@ -11,8 +11,8 @@ import scipy
 
 from analysis.statistics.groups import grouped
 from analysis.statistics.intervals import NAN, SEED, Floats
-from analysis.zhu2009 import published
-from analysis.zhu2009.arrays import Curve, NoiseScores, RuleScores, ScoreArrays
+from analysis.zhu2009.claims import published
+from analysis.zhu2009.claims.arrays import Curve, NoiseScores, RuleScores, ScoreArrays
 from analysis.zhu2009.goals.expected import Expected
 from analysis.zhu2009.goals.formulas import possible_fits
 from analysis.zhu2009.theory import MAX_FIT

@@ -7,7 +7,7 @@ import pandas as pd
 from analysis.reading.problems import Problems
 from analysis.reading.session_data import UNKNOWN
 from analysis.sample.series import GROUP
-from analysis.zhu2009 import published
+from analysis.zhu2009.claims import published
 from analysis.zhu2009.theory import MAX_FIT
 from plumbing.english import printable
 from plumbing.errors import UserError

@@ -158,7 +158,7 @@ def test_guesses_that_were_never_moved_get_a_caution(tmp_path):
     path.with_suffix(".json").unlink()
     results = analyze(tmp_path)
     assert results.sessions["unmoved_share"].tolist() == [1]
-    assert "left at the starting egg" in " ".join(results._report.cautions)
+    assert "(unmoved guesses)" in " ".join(results._report.cautions)
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,7 @@ def test_it_is_written_from_the_logs_and_names_nobody(tmp_path):
         "items were 1.2 cm high",
         "The key D stood",
         "one of the three with random labels said yes",
-        "no rule, complexity changed by at most 0.40",
+        "no rule (N = 2), complexity changed by at most 0.40",
         "K. (2019). PsychoPy2",
     ):
         assert fact in text

@@ -72,7 +72,7 @@ def test_the_methods_are_filled_in_from_the_logs(out):
     ):
         assert fact in page
     assert "drawn with replacement" in page
-    assert "100 further draws" in page
+    assert "100 further items" in page
 
 
 def test_simulated_data_is_marked_on_the_page_and_on_each_figure(out):

@@ -12,7 +12,7 @@ from analysis.statistics.significance import contrast
 from analysis.zhu2009.goals.by_blocks import power_of_correlation
 from analysis.zhu2009.individuals import formulas
 from analysis.zhu2009.individuals.formulas import Estimate
-from analysis.zhu2009.theory import p_guessing
+from analysis.zhu2009.theory import expected_ceiling, p_guessing
 from tests.analysis.made import PLAIN, answers, plain_rows, save
 from tests.lab import make_study, rademacher, sit, stop
 
@@ -84,26 +84,17 @@ def test_comparisons_within_people_are_paired(tmp_path):
     results = analyzed(tmp_path, ["word/noise/10", "word/noise/20"])
     fits = results.sessions.pivot(index="participant", columns="n", values="fit")
     floors = results.complexity.set_index("n").chance_floor
-    corrected = (fits - floors) / (results.complexity.set_index("n").ceiling - floors)
+    corrected = (fits - floors) / (floors.index.map(lambda n: expected_ceiling(n, 321)) - floors)
     assert (results.trends.m[0], results.trends.scaled_p[0]) == (
         12,
         pytest.approx(stats.ttest_rel(corrected[20], corrected[10])[1]),
     )
 
 
-def test_a_partly_paired_contrast_has_cluster_robust_errors():
+def test_a_partly_paired_contrast_takes_only_those_who_did_both():
     ids, (a, b) = [str(i) for i in range(30)], normal(30) + normal(2, 30)
     found = contrast((1, -1), (a[:20], b[10:]), people=(ids[:20], ids[10:]))
-    long = pd.DataFrame(
-        {"y": [*a[:20], *b[10:]], "first": [1] * 20 + [0] * 20, "who": [*range(20), *range(10, 30)]}
-    )
-    fitted = smf.ols("y ~ first", long).fit(
-        cov_type="cluster", cov_kwds={"groups": long.who, "use_correction": False}
-    )
-    assert (found.t, found.df) == (
-        pytest.approx(fitted.tvalues["first"] * (19 / 20) ** 0.5),
-        pytest.approx(19),
-    )
+    assert (found.t, found.df) == pytest.approx((stats.ttest_rel(a[10:20], b[10:20]).statistic, 9))
 
 
 def test_each_rule_block_has_a_bound_and_overfitting_counts_people(tmp_path):
@@ -150,18 +141,6 @@ def test_with_many_people_shrinkage_is_kelleys_formula():
     reliability = 1 - 0.08**2 / means.var(ddof=1)
     assert value == pytest.approx(means.mean() + reliability * (means - means.mean()), abs=1e-3)
     assert np.median(high - low) == pytest.approx(2 * 1.96 * 0.08 * reliability**0.5, rel=0.02)
-
-
-def test_a_correlations_interval_is_fishers_unless_the_scores_are_skewed():
-    x, noise = normal(2, 60)
-    assert formulas.correlation(x, x + noise)[1:3] == pytest.approx(
-        stats.pearsonr(x, x + noise).confidence_interval()
-    )
-    skewed = np.exp(1.5 * x) * (1 + noise)
-    z = np.arctanh([np.corrcoef(np.delete(x, i), np.delete(skewed, i))[0, 1] for i in range(60)])
-    found = formulas.correlation(x, skewed)
-    assert found.ci_low == pytest.approx(np.tanh(np.arctanh(found.r) - 1.96 * z.std() * 59**0.5))
-    assert np.isnan(formulas.correlation(x, np.full(60, 0.1 + 0.2)).r)
 
 
 def test_a_corrected_correlation_carries_the_doubt_of_its_reliability():

@@ -53,8 +53,11 @@ def test_a_former_complexity_csv_supplies_r_and_is_not_overwritten(tmp_path):
     results = analyze(tmp_path / "autumn", complexity=former)
     row = results.bounds.iloc[0]
     assert (row.complexity, row.complexity_source, row.note) == (0.4, str(former), "")
+    before = former.read_bytes()
+    results.write(tmp_path / "out")
     with pytest.raises(UserError, match="is an input"):
-        results.write(tmp_path / "out")
+        analyze(tmp_path / "spring", complexity=former).write(tmp_path / "out")
+    assert former.read_bytes() == before
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from scipy import stats
 from analysis.analyze import analyze
 from analysis.planning.request import Request
 from analysis.statistics.significance import contrast
-from analysis.zhu2009.claims import OBSERVATIONS
+from analysis.zhu2009.claims.observations import OBSERVATIONS
 from analysis.zhu2009.goals.by_simulation import goals_by_simulation
 from analysis.zhu2009.goals.populations import PAPERS_COMPLEXITY, Population, noise_people, papers_people
 from analysis.zhu2009.theory import accuracy_interval, expected_ceiling, fit_interval
@@ -72,7 +72,8 @@ def test_a_contrast_of_two_is_welchs_test_and_the_ceiling_is_as_simulated():
 
 def test_a_true_replication_is_told_so_and_perfect_memory_is_not():
     people = papers_people()
-    *others, limited = np.take(shares(people), [0, 1, 3, 4, 2])
+    *others, grows, limited = np.take(shares(people), [0, 1, 3, 4, 2])
+    assert grows == pytest.approx(0.8, abs=0.04)  # It would be 0.91 without the least gap.
     # Observation 3 takes 6 mistakes in 100 answers, where the paper's people make 7.6.
     assert min(others) > 0.85 and limited == pytest.approx(stats.binom.sf(5, 100, 0.076), abs=0.04)
     assert max(shares(pd.concat([noise_people(*cell, 2.0) for cell in PAPERS_COMPLEXITY]))) < 0.05
@@ -109,7 +110,7 @@ def test_not_supported_says_what_the_data_rule_out(tmp_path):
 def test_a_study_of_other_materials_leads_with_its_own_comparison(tmp_path):
     results = analyze(table(tmp_path, {"faces/noise/20": [0, 1, 2, 1, 0], "cars/noise/20": [7, 8, 6, 9, 7]}))
     findings = results._report.findings
-    assert findings[0].claim == "Whether accuracy differs between the domains"
+    assert findings[0].claim == "Whether accuracy on the studied items varies with the domain"
     assert [each.verdict for each in findings if each.verdict] == ["effect found"]
     assert not results.observations.judged.any() and results.replication.empty
 

@@ -81,7 +81,7 @@ def test_unlike_sessions_are_never_pooled_and_the_report_tells_them_apart(tmp_pa
     assert list(results.complexity.m) == [1, 1, 1, 1]
     page = results.write(tmp_path / "out").read_text(encoding="utf-8")
     for text in (
-        "n paper, protocol 5e6f7a8b",
+        "n paper under protocol 5e6f7a8b",
         "<td>shapes-new</td>",
         "test was on paper",
         "Departures From the Original Study",
@@ -95,7 +95,7 @@ def test_pilots_of_one_study_are_named_for_their_learners(tmp_path):
     results = analyze(tmp_path)
     main, cautions = summary(results)
     assert [main.headings[0], *(row[0] for row in main.rows)] == ["Learner", "guesser", "perfect"]
-    assert "the guesser learner (1 session)" in cautions[0]
+    assert "1 session of the guesser learner" in cautions[0]
 
 
 def test_by_compares_the_groups_of_a_field_however_they_were_typed(tmp_path):

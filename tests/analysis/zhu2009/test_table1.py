@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from analysis.analyze import analyze
-from analysis.zhu2009 import published
+from analysis.zhu2009.claims import published
 from tests.analysis.made import answers, write_log
 
 PRINTED = pd.read_csv(Path(published.__file__).with_name("table1.csv"), dtype={"participant": str})

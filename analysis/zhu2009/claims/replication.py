@@ -11,7 +11,7 @@ from analysis.sample.series import GROUP
 from analysis.statistics.intervals import ALPHA
 from analysis.writing.report import THE_ORIGINALS_VALUES, Finding
 from analysis.writing.wording import so_many_of, with_interval
-from analysis.zhu2009 import published
+from analysis.zhu2009.claims import published
 from analysis.zhu2009.estimates import Estimates
 from analysis.zhu2009.theory import fit_interval
 from analysis.zhu2009.words import domain_in_words

@@ -8,8 +8,8 @@ import pandas as pd
 from analysis.sample.series import GROUP, SERIES
 from analysis.statistics.groups import grouped, with_holm
 from analysis.statistics.significance import Contrast, Welch, welch
-from analysis.zhu2009 import decisions
-from analysis.zhu2009.arrays import CURVE, Curve, ScoreArrays, noise_scores
+from analysis.zhu2009.claims import decisions
+from analysis.zhu2009.claims.arrays import CURVE, Curve, ScoreArrays, noise_scores
 from analysis.zhu2009.complexity import noise_of
 
 _SCALED = ["scaled_slope", *(f"scaled_{name}" for name in Contrast._fields[1:])]
