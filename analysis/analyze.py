@@ -225,7 +225,8 @@ def _cautions(sample: Sample) -> list[str]:
             name for cell in sample.counted["flags"].unique() for name in cell.split("; ") if name
         )
         cautions.append(
-            f"Quality flags mark {count(flagged, 'session')} ({listed(raised)}). sensitivity.csv has the results without."
+            f"Quality flags mark {count(flagged, 'session')} ({listed(raised)}). "
+            "sensitivity.csv has the results without."
         )
     if batch.beyond_reach:
         cautions.append(

@@ -100,10 +100,10 @@ def _findings(found: Estimates, verdicts: pd.DataFrame, told: Sequence[Observati
 
 
 def _changes(verdicts: pd.DataFrame) -> str:
-    """A sentence for each sample whose verdict on one observation is not the main sample's."""
+    """A sentence for each sample that has a verdict on one observation, if it is not the main sample's."""
     main, *checks = verdicts.itertuples()
     return "".join(
         f" {OF_EFFECTS.sample(c.sample)}, the verdict on Claim {c.observation} was “{c.verdict}.”"
         for c in checks
-        if c.verdict != main.verdict
+        if c.verdict not in (main.verdict, TOO_LITTLE)
     )

@@ -115,7 +115,7 @@ def test_a_study_with_arms_is_written_up_once_and_in_both_tenses(with_arms):
         ("assigned each participant at random to one of two arms", "will assign each participant at random"),
         ("ended with a written debriefing", "will end with a written debriefing"),
         ("We can afford no more.", "We can afford no more."),
-        ("devised for the software and tuned by simulation", "tuned by simulation"),
+        ("Standard errors were cluster-robust", "Standard errors will be cluster-robust"),
         ("[To be supplied: where the data", "[To be supplied: where the data"),
     ):
         assert past in text and future in plan
@@ -132,7 +132,7 @@ def test_each_table_and_figure_is_referred_to_in_order_and_has_its_own_title(wit
             range(1, len(things) + 1)
         )
     assert len({plot.title for plot in plots}) == len(plots) > 0
-    complexity = next(section for section in results if section.heading == "Complexity")[0]
+    complexity = next(section for section in results if section.heading == "Complexity").paragraphs[0]
     assert tables[int(re.search(r"Table (\d)", complexity)[1]) - 1].view.title == "Complexity in Each Cell"
 
 

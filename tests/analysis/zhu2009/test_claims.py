@@ -3,7 +3,8 @@ from itertools import product
 import pytest
 
 from analysis.analyze import analyze
-from analysis.zhu2009 import claims
+from analysis.zhu2009.claims import observations
+from analysis.zhu2009.claims.needs import Design
 from experiment.paradigms.zhu2009.settings import blocks_of
 from tests.analysis.made import PLAIN, answers, guesser, learner, plain_rows, save, save_design, write_log
 
@@ -81,5 +82,5 @@ def test_a_verdict_names_the_sets_that_it_covers_and_those_that_it_leaves_out(tm
     ],
 )
 def test_each_observation_knows_the_designs_that_can_test_it(conditions, numbers):
-    design = claims.Design([block for name in conditions.split() for block in blocks_of(name)], [])
-    assert [each.number for each in claims.testable(design)] == numbers
+    design = Design([block for name in conditions.split() for block in blocks_of(name)], [])
+    assert [each.number for each in observations.testable(design)] == numbers
