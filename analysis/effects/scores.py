@@ -72,7 +72,7 @@ class Scores:
         for name in columns:
             if name not in self._codes:
                 self._codes[name] = pd.factorize(self.rows[name])[0]
-            combined = combined * (self._codes[name].max() + 1) + self._codes[name][rows.index]
+            combined = combined * (self._codes[name].max(initial=0) + 1) + self._codes[name][rows.index]
         return np.unique(combined, return_inverse=True)[1]
 
     def beside(self, covariate: str, measure: str) -> pd.DataFrame:

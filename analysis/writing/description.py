@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -122,7 +123,7 @@ class Description:
     def variables(self) -> Variables:
         return registry.variables(self.paradigm)
 
-    @property
+    @cached_property
     def cells(self) -> pd.DataFrame:
         """Each combination of the experiment's own factors that it has."""
         if self.study:
@@ -133,7 +134,7 @@ class Description:
             rows = self.sample.counted
         return rows[[factor.name for factor in self.variables.own_factors]].drop_duplicates()
 
-    @property
+    @cached_property
     def sets_tested_apart(self) -> int:
         return len(series(without_arms(self.sample.counted), self.sample.tested_apart)) if self.sample else 1
 

@@ -165,3 +165,9 @@ def test_with_four_people_at_a_level_there_is_an_estimate_and_no_test(tmp_path):
     results = analyze(run_study(tmp_path / "s", people, declared("time", of="arm")).path)
     assert effect(results, "arm").estimate > 0 and np.isnan(found(effect(results, "arm"))[1:]).all()
     assert "under 5 participants" in results.hypotheses.note[0]
+
+
+def test_if_everybody_is_flagged_the_check_has_nobody(tmp_path):
+    people = random_people({(arm, "word", 20): 6 for arm in "ab"}).assign(rushed=True)
+    results = analyze(run_study(tmp_path / "s", people, declared("time", of="arm")).path, covariates=["age"])
+    assert list(results.effects.people) == [12, 12] and list(results.effects.people_unflagged) == [0, 0]

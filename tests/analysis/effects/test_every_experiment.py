@@ -3,14 +3,20 @@
 import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats.power import TTestIndPower
 
+from analysis import registry
 from analysis.analyze import analyze
+from analysis.effects.goals import with_hypotheses
+from analysis.planning.goals import Goals
+from analysis.planning.request import Request
 from analysis.preregister import preregister
+from analysis.sample.analysis_plan import Choices
 from experiment.session.pilot import Pilot
 from plumbing.errors import UserError
 from tests.analysis.effects.studies import declared
 from tests.analysis.made import save
-from tests.lab import make_study, rademacher, sit
+from tests.lab import make_study, sit
 
 ACTIVE = ("active", "active", ("eggs=6", "noise=[0.0, 0.2]", "arms.b.tell_noise=false"), "log_error")
 MANIFOLD = ("manifold", "moons/4", ("arms.b.practice=false",), "graph_agreement")
@@ -43,10 +49,13 @@ def test_a_hypothesis_is_planned_and_tested_on_the_main_measure(
     assert set(results.groups.group) == {"left", "right"} and "hand" in set(results.effects.term)
     assert results._report.findings[0].claim.startswith("H1 (told)") and results._report.findings[0].is_main
     assert results._report.plots[0].name == "hypothesis-told"
-
-    ran = rademacher("power", study.path, "--out", tmp_path / "power") if preset == "manifold" else None
-    if ran:
-        assert set(pd.read_csv(tmp_path / "power" / "power_hypotheses.csv").basis) == {"these sessions"}
+    sample = registry.read_sample([study.path], Choices())
+    no_goals = Goals(goals=[], tables={}, origin={}, guessed_minutes=1, method="")
+    planned = with_hypotheses(no_goals, Request(), sample.one_series(), registry.get(preset).cell_scores)
+    d = 0.2 / each.groupby("arm").var().mean() ** 0.5
+    assert planned.goals[0].reached(8) == pytest.approx(
+        TTestIndPower().power(d, 8, 0.025, alternative="larger")
+    )
 
 
 def test_the_noise_has_a_trend_and_a_flag_can_exclude(tmp_path):
