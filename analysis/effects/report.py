@@ -92,8 +92,6 @@ def with_effects(
     sections = [in_series(findings_of(scores, study, own), scores.name) for scores in every[:MOST_SHOWN]]
     found = [finding for section in sections for finding in section.findings]
     first = [finding for finding in found if finding.verdict]
-    if first and "arms" in made:
-        first[0] = replace(first[0], tables=[*first[0].tables, "arms"])
     main_tables = [view.table for view in report.views if view.is_checked]
     findings = [
         *first,

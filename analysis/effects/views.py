@@ -26,7 +26,9 @@ _DROPOUT = View(
 
 def of_hypotheses(table: pd.DataFrame, every: Sequence[Scores], study: Description) -> View:
     decisions = [judge(one, scores) for scores in every for one in study.options.hypotheses.values()]
+    places = {name: f"H{place} ({name})" for place, name in enumerate(study.options.hypotheses, 1)}
     rows = table.assign(
+        name=table["name"].map(places),
         measure=table["measure"].map(study.measure),
         contrast=[contrast_in_words(one.term, study) if one.term else "" for one in decisions],
     )
@@ -68,7 +70,10 @@ def of_effects(tables: Mapping[str, pd.DataFrame], every: Sequence[Scores], stud
         for term in terms_of(one, scores)
     }
     turned = [replace(term, levels=term.levels[::-1]) for term in terms]
-    is_turned = [term not in asked and other in asked for term, other in zip(terms, turned, strict=True)]
+    is_turned = [
+        replace(term, across=None) not in asked and replace(other, across=None) in asked
+        for term, other in zip(terms, turned, strict=True)
+    ]
     terms = [other if turn else term for term, other, turn in zip(terms, turned, is_turned, strict=True)]
     effects = _turned(tables["effects"], is_turned).assign(
         measure=lambda rows: rows["measure"].map(study.measure),

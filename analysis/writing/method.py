@@ -23,6 +23,7 @@ from experiment.roster import record
 from experiment.routines.questions import Question
 from experiment.routines.wording import Keys, fill
 from plumbing.english import plural, spaced
+from plumbing.headers import heading
 
 _MOST_QUOTED = 3
 """Of a lab's own texts. A translated study has dozens, and then only those in _ALWAYS_QUOTED are."""
@@ -58,7 +59,7 @@ def method(package: str, description: Description, facts: Facts) -> list[Paragra
             where = _where(having, description.variants)
             said = paragraphs.setdefault((DIFFERENCES, where), [])
             said.append(text if said else f"In {where}, {uncapitalized(text)}")
-    return [Paragraph(" ".join(said), heading) for (heading, _), said in paragraphs.items()]
+    return [Paragraph(" ".join(said), title) for (title, _), said in paragraphs.items()]
 
 
 def plain_method(description: Description) -> list[Paragraph]:
@@ -77,15 +78,15 @@ def _where(some: Sequence[Variant], every: Sequence[Variant]) -> str:
 
 
 def _sentences(rendered: str) -> Iterator[Sentence]:
-    heading, paragraph = HEADINGS[0], 0
+    title, paragraph = HEADINGS[0], 0
     for line in re.split(r"\n(?! )", rendered):
         text = " ".join(line.split())
         if text.removeprefix("## ") in HEADINGS:
-            heading, paragraph = text.removeprefix("## "), paragraph + 1
+            title, paragraph = text.removeprefix("## "), paragraph + 1
         elif text == "¶":
             paragraph += 1
         elif text:
-            yield Sentence(heading, paragraph, text)
+            yield Sentence(title, paragraph, text)
 
 
 def _context(description: Description, variant: Variant, facts: Mapping[str, Any]) -> dict[str, Any]:
@@ -171,6 +172,7 @@ def _context(description: Description, variant: Variant, facts: Mapping[str, Any
             for one in description.variables.own_factors
             if not one.trend
         ),
+        "not_asked": _not_asked(description),
         "media": {own.medium for own in description.variants},
         "sets": description.sets_tested_apart,
         "varied": [
@@ -180,6 +182,18 @@ def _context(description: Description, variant: Variant, facts: Mapping[str, Any
         # With hypotheses of its own, a study leaves the original's claims to the report's page.
         "claims": [] if description.options.hypotheses else facts.get("claims", []),
     }
+
+
+def _not_asked(description: Description) -> list[str]:
+    """The fields that are tested, and that no session is known to have asked for."""
+    options, variables = description.options, description.variables
+    asked = [name for variant in description.variants for name in variant.settings.get("fields", {})]
+    known = set(map(heading, [*asked, *variables.yes_or_no, ""]))
+    tested = [options.by or "", *options.covariates]
+    tested += [
+        name for hypothesis in options.hypotheses.values() for name in hypothesis.fields_named(variables)
+    ]
+    return list(dict.fromkeys(description.label(name) for name in tested if heading(name) not in known))
 
 
 def _rules_in_force(description: Description, questions: Iterable[Question]) -> list[str]:

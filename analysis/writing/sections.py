@@ -8,7 +8,7 @@ from dataclasses import replace
 import pandas as pd
 from matplotlib.figure import Figure
 
-from analysis.sample.series import GROUP, SERIES, arm, series
+from analysis.sample.series import GROUP, SERIES, series
 from analysis.statistics.claims import TOO_LITTLE
 from analysis.writing.figures import literal
 from analysis.writing.outline import AS_A_VERB, claim_as_a_subject
@@ -23,6 +23,8 @@ from plumbing.english import capitalized
 
 # Enough for a pilot of each of an experiment's learners.
 MOST_SHOWN = 8
+_MOST_IN_TEXT = 4
+"""The evidence of more series than this is left to the tables and the page."""
 _LONGEST_FILE_NAME = 60
 
 
@@ -43,13 +45,11 @@ def by_series(
         own = in_series(describe(piece), name)
         findings += [replace(finding, in_manuscript=False) for finding in own.findings]
         plots += own.plots
-    has_arms = any(map(arm, rows["protocol"].unique()))
     claims = dict.fromkeys(
         each.claim for each in findings if each.heading == THE_ORIGINALS_CLAIMS and each.verdict
     )
     merged = [
-        _over_all_series([each for each in findings if each.claim == claim], has_arms)
-        for claim in sorted(claims)
+        _over_all_series([each for each in findings if each.claim == claim]) for claim in sorted(claims)
     ]
     too_many = f"Findings, figures and methods cover the {MOST_SHOWN} largest sets. The CSVs have them all."
     return Report(
@@ -57,8 +57,8 @@ def by_series(
     )
 
 
-def _over_all_series(own: Sequence[Finding], has_arms: bool) -> Finding:
-    """One claim's verdicts in one sentence, and then each series' evidence. That of arms is left to the tables."""
+def _over_all_series(own: Sequence[Finding]) -> Finding:
+    """One claim's verdicts in one sentence, and then each series' evidence."""
     places: dict[str, list[str]] = {}
     for finding in own:
         said = AS_A_VERB[finding.verdict] + (" with a caveat" if finding.qualification else "")
@@ -73,9 +73,8 @@ def _over_all_series(own: Sequence[Finding], has_arms: bool) -> Finding:
     sentences += [
         f"The caveat is that {text}." for text in dict.fromkeys(one.qualification for one in own) if text
     ]
-    sentences += [
-        f"{one.series}: {one.evidence}" for one in own if one.verdict != TOO_LITTLE and not has_arms
-    ]
+    if len(own) <= _MOST_IN_TEXT:
+        sentences += [f"{one.series}: {one.evidence}" for one in own if one.verdict != TOO_LITTLE]
     return Finding(
         own[0].claim,
         " ".join(sentences),

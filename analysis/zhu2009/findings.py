@@ -7,6 +7,7 @@ import pandas as pd
 
 from analysis.reading.batch import Batch
 from analysis.reading.session_data import UNKNOWN
+from analysis.sample.series import SERIES
 from analysis.statistics.intervals import ALPHA
 from analysis.writing.prose import Prose
 from analysis.writing.report import Finding
@@ -71,7 +72,11 @@ def complexity(cells: pd.DataFrame, plots: Sequence[str]) -> list[Finding]:
     if len(cells) == 1:
         summary = TEXT.one_complexity(first, block_in_words(Condition(first.domain, NOISE, first.n)))
     else:
-        summary = TEXT.complexity(cells["complexity"].tolist(), int((cells["p_guessing_holm"] < ALPHA).sum()))
+        summary = TEXT.complexity(
+            cells["complexity"].tolist(),
+            int((cells["p_guessing_holm"] < ALPHA).sum()),
+            len(cells[SERIES].drop_duplicates()) > 1,
+        )
     return [Finding("Complexity", summary, tables=("complexity",), plots=plots, summary=summary)]
 
 

@@ -16,7 +16,7 @@ from analysis.zhu2009.claims import published
 from analysis.zhu2009.claims.observations import Observation
 from analysis.zhu2009.estimates import suspected
 from analysis.zhu2009.flags import FLAGS
-from experiment.paradigms.zhu2009.settings import NOISE, blocks_of
+from experiment.paradigms.zhu2009.settings import NOISE, Condition, blocks_of
 from experiment.paradigms.zhu2009.texts import Zhu2009Texts
 from plumbing.errors import UserError
 from stimuli.store import frozen
@@ -61,6 +61,7 @@ def paragraphs(
         "block_kinds": int(cells.groupby("condition").size().max()) if len(cells) else 0,
         "is_repeated": bool((cells["times"] > 1).any()),
         "stopped_early": 0 if people is None else _stopped_early(people),
+        "one_order": [] if people is None else _one_order(people),
         "domains": list(_domains(description, cells)),
         "sizes": sorted(set(cells["n"])),
         "in_any": lambda name: {own[name] for own in settings if own.get(name) is not None},
@@ -122,6 +123,13 @@ def _summary(cells: pd.DataFrame) -> dict[str, Any] | None:
         "sizes": sorted(set(cells["n"])),
         "in_each": cells.groupby(["domain", "task", "n"])["people"].sum().tolist(),
     }
+
+
+def _one_order(blocks: pd.DataFrame) -> list[str]:
+    """The unlike blocks in words, if everybody did them in one order."""
+    places = blocks[["block", "domain", "task", "n"]].dropna().drop_duplicates().sort_values("block")
+    order = [words.block_in_words(Condition(row.domain, row.task, row.n)) for row in places.itertuples()]
+    return order if places["block"].is_unique and len(set(order)) > 1 else []
 
 
 def _stopped_early(blocks: pd.DataFrame) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from analysis.sample.series import GROUP
+from analysis.sample.series import GROUP, series
 from analysis.statistics.intervals import ALPHA
 from analysis.writing.report import THE_ORIGINALS_VALUES, Finding
 from analysis.writing.wording import so_many_of, with_interval
@@ -88,9 +88,14 @@ def finding(table: pd.DataFrame) -> list[Finding]:
     if known.empty:
         return []
     apart = known[(known["both_low"] > 0) | (known["both_high"] < 0)]
+    places = {
+        index: f" {name}".rstrip()
+        for name, piece in series(known.assign(session=""))
+        for index in piece.index
+    }
     which = "; ".join(
         dict.fromkeys(
-            f"{row.measure} for {domain_in_words(row.domain)} at n = {row.n}, "
+            f"{row.measure} for {domain_in_words(row.domain)} at n = {row.n}{places[row.Index]}, "
             f"{'higher' if row.both_low > 0 else 'lower'} here, with a difference of "
             f"{with_interval(row.difference, row.both_low, row.both_high)}"
             for row in apart.itertuples()

@@ -57,6 +57,7 @@ def test_each_stated_direction_size_and_setting_is_that_of_the_data(tmp_path, se
         assert (direction == "higher") == (difference > 0)
         assert float(size.replace("−", "-")) == pytest.approx(difference, abs=0.02)
     assert f"n = {n} items" in method and "12 in the long arm and 12 in the short arm" in method
+    assert f"the same order ({n} {blocks.domain[0]}s with random labels, then" in method
     assert "12 in a browser and 12 in the lab" in method and "“in " not in method + said
 
 
