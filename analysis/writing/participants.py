@@ -1,6 +1,6 @@
-"""The Participants section: who was analyzed, what became of the others, and what they told of themselves."""
+"""The Participants section: the facts that templates/participants.txt puts into words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
@@ -11,12 +11,14 @@ from analysis.sample.corrected import how_many_corrected
 from analysis.sample.exclusions import ANALYZED, BY_FLAG, FATES, INCOMPLETE, fates
 from analysis.sample.fields import FIELD, answered, in_one_spelling
 from analysis.sample.series import arm, series, without_arms
+from analysis.writing.prose import Prose
 from analysis.writing.report import View
-from analysis.writing.wording import MOST_IN_PROSE, blank, in_words, number, serial, span, spelled
+from analysis.writing.wording import MOST_IN_PROSE
 from experiment.roster.record import RULES
-from plumbing.english import count, plural
+from plumbing.english import spaced
 from plumbing.tables import parse_number
 
+_TEXT = Prose("analysis.writing", "participants.txt")
 _MOST_LISTED = 7
 _LARGEST_MEASURE = 10_000
 """A larger number is more likely to name a person than to measure one."""
@@ -37,11 +39,7 @@ _AFTER_BEGINNING = {
 def how_many_people(batch: Batch) -> str:
     """The report's first sentence."""
     analyzed, began = batch.sessions[fates(batch) == ANALYZED], int(batch.sessions["began"].sum())
-    text = f"{count(len(analyzed), 'simulated participant' if batch.simulated else 'participant')} analyzed"
-    if began > len(analyzed):
-        text += f", of {began:,} who began"
-    planned = _planned(batch, analyzed)
-    return f"{text}; the design has {planned:,}." if planned > len(analyzed) else f"{text}."
+    return _TEXT.how_many(len(analyzed), batch.simulated, began, _planned(batch, analyzed))
 
 
 def _planned(batch: Batch, sessions: pd.DataFrame) -> int:
@@ -56,65 +54,46 @@ def _planned(batch: Batch, sessions: pd.DataFrame) -> int:
 def participants(batch: Batch, alike: Sequence[str]) -> list[str]:
     """The paragraphs on who was analyzed. `alike` are the columns in which the sessions of one series agree."""
     everyone = batch.sessions.assign(fate=fates(batch))
-    begun, analyzed = everyone[everyone["began"]], everyone[everyone["fate"] == ANALYZED]
-    who = spelled(len(analyzed), "simulated participant" if batch.simulated else "participant")
-    sets = series(without_arms(analyzed), alike)
-    if batch.simulated and len(sets) == 1 and (name := batch.sidecar(analyzed.index[0]).get("learner")):
-        who += f" (the {name} learner)"
-    if len(analyzed) and (analyzed["source"] == UNKNOWN).all():
-        who += " from tables that do not say whether they are people"
+    analyzed = everyone[everyone["fate"] == ANALYZED]
+    sets, media = (
+        [(name, len(piece)) for name, piece in series(without_arms(analyzed), columns)]
+        for columns in (alike, ["medium"])
+    )
+    learner = batch.sidecar(analyzed.index[0]).get("learner") if batch.simulated and len(sets) == 1 else None
+    is_source_unknown = len(analyzed) > 0 and (analyzed["source"] == UNKNOWN).all()
     arms = analyzed["protocol"].map(arm).value_counts().drop("", errors="ignore").sort_index()
-    in_arms = (
-        f": {serial(f'{in_words(m)} in the {name} arm' for name, m in arms.items())}" if len(arms) > 1 else ""
+    planned = _planned(batch, analyzed)
+    who = spaced(
+        _TEXT.analyzed(len(analyzed), batch.simulated, learner, is_source_unknown, arms, planned),
+        _TEXT.divided(media, sets, MOST_IN_PROSE),
+        _attrition(everyone[everyone["began"]], batch.withdrawn),
+        _TEXT.never_began(_counts(everyone["fate"], _BEFORE_THE_TASK), batch.simulated),
     )
-    sentences = [f"We analyzed {who}{in_arms}."]
-    if (planned := _planned(batch, analyzed)) > len(analyzed):
-        sentences.append(f"The design called for {in_words(planned)}.")
-    if len(media := series(without_arms(analyzed), ["medium"])) > 1:
-        places = serial(f"{in_words(len(piece))} {name}" for name, piece in media)
-        sentences.append(f"They took part in {spelled(len(media), 'way')}: {places}.")
-    if len(sets) > 1:
-        sizes = serial(f"{in_words(len(piece))} {name}" for name, piece in sets[:MOST_IN_PROSE])
-        sentences.append(
-            f"Their sessions form {spelled(len(sets), 'set')}, which were analyzed apart: {sizes}."
-        )
-    if lost := serial(_lost(begun)):
-        sentences.append(f"Of the {in_words(len(begun))} who began, {lost}.")
-        if ((begun["state"] == "excluded") & (begun["fate"] == "excluded")).any():
-            sentences.append(blank("why the experimenter excluded them"))
-    elif (begun["status"] == "").any():
-        sentences.append(blank("how many began, and why any are not in the tables"))
-    elif len(begun) > 1 and not batch.withdrawn:
-        sentences.append("Everybody who began was analyzed.")
-    if never := serial(_counts(everyone["fate"], _BEFORE_THE_TASK)):
-        sentences.append(f"Before the task, another {never}.")
     if batch.simulated:
-        return [" ".join([*sentences, "No person took part."])]
-    is_paid = any(
-        batch.settings_of(analyzed).get("payment", {}).get(name) for name in ("base", "per_correct", "credit")
-    )
-    recruitment = blank("who they were, and how they were recruited" + ("" if is_paid else " and paid"))
-    return [
-        " ".join([*sentences, *_outside_the_count(batch)]),
-        " ".join([*_demographics(batch, analyzed), recruitment]),
-    ]
+        return [who]
+    return [spaced(who, _outside_the_count(batch)), _demographics(batch, analyzed)]
 
 
-def _lost(begun: pd.DataFrame) -> Iterator[str]:
+def _attrition(begun: pd.DataFrame, withdrawn: int) -> str:
     """How many were lost, for each cause. The experimenter's own reasons may name people, and are never quoted."""
     is_unfinished = (begun["fate"] == INCOMPLETE) & begun["status"].isin(["stopped", "no end"])
-    yield from _counts(begun["fate"].mask(is_unfinished, "stopped"), _AFTER_BEGINNING)
     reasons = begun.loc[begun["fate"] == "excluded", "exclusion_reason"]
     flags = reasons[reasons.str.startswith(BY_FLAG)].str.removeprefix(BY_FLAG)
-    if by_hand := len(reasons) - len(flags):
-        yield f"{in_words(by_hand)} {plural(by_hand, 'was', 'were')} excluded by the experimenter"
-    if len(flags):
-        yield f"{in_words(len(flags))} {plural(len(flags), 'was', 'were')} excluded by a quality flag ({_tally(flags)})"
+    return _TEXT.attrition(
+        began=len(begun),
+        causes=_counts(begun["fate"].mask(is_unfinished, "stopped"), _AFTER_BEGINNING),
+        by_hand=len(reasons) - len(flags),
+        by_flag=len(flags),
+        flags=_tally(flags) if len(flags) else "",
+        lacks_reasons=((begun["state"] == "excluded") & (begun["fate"] == "excluded")).any(),
+        lacks_status=(begun["status"] == "").any(),
+        withdrawn=withdrawn,
+    )
 
 
-def _counts(fate: pd.Series, causes: Mapping[str, str]) -> Iterator[str]:
+def _counts(fate: pd.Series, causes: Mapping[str, str]) -> list[tuple[str, int]]:
     sizes = fate.value_counts()
-    return (f"{in_words(sizes[name])} {cause}" for name, cause in causes.items() if name in sizes)
+    return [(cause, sizes[name]) for name, cause in causes.items() if name in sizes]
 
 
 def _tally(answers: pd.Series) -> str:
@@ -127,22 +106,19 @@ def _tally(answers: pd.Series) -> str:
     return "; ".join(parts)
 
 
-def _demographics(batch: Batch, people: pd.DataFrame) -> Iterator[str]:
+def _demographics(batch: Batch, people: pd.DataFrame) -> str:
     """A sentence for each described field that can be summed up without showing anybody's own words."""
-    columns, known = answered(people), []
+    columns, fields, known = answered(people), [], []
     for name in (each for each in batch.described if columns.get(each, "").startswith(FIELD)):
         answers, label = people.loc[people[columns[name]] != "", columns[name]], batch.label(name)
         if summary := _summary(answers):
-            missing = (
-                f" (not known for {in_words(len(people) - len(answers))})"
-                if len(answers) < len(people)
-                else ""
-            )
             known += f"{name} {label}".replace("_", " ").casefold().split()
-            yield f"For {label}, {summary}{missing}."
+            fields.append((label, summary, len(people) - len(answers)))
     wanted = (("age", {"age"}), ("gender", {"gender", "sex"}))
-    if absent := [name for name, words in wanted if not words & {*known}]:
-        yield blank(serial(absent))
+    absent = [name for name, words in wanted if not words & {*known}]
+    payment = batch.settings_of(people).get("payment", {})
+    is_paid = any(payment.get(name) for name in ("base", "per_correct", "credit"))
+    return _TEXT.demographics(fields, absent, is_paid)
 
 
 def _summary(answers: pd.Series) -> str:
@@ -151,39 +127,26 @@ def _summary(answers: pd.Series) -> str:
     try:
         values = answers.map({answer: parse_number(answer) for answer in answers.unique()})
     except ValueError:
-        return (
-            f"the counts were as follows ({_tally(answers)})"
-            if distinct <= _MOST_LISTED and distinct < len(answers)
-            else ""
-        )
+        are_few = distinct <= _MOST_LISTED and distinct < len(answers)
+        return _TEXT.categories(_tally(answers)) if are_few else ""
     if len(values) < 2 or values.abs().max() > _LARGEST_MEASURE:
         return ""
     if distinct <= 2 and values.abs().max() <= 2:
-        return f"the counts were as follows ({_tally(answers)})"
-    return f"the mean was {number(values.mean(), 1)} (SD = {number(values.std(), 1)}, range {span(values)})"
+        return _TEXT.categories(_tally(answers))
+    return _TEXT.measure(values)
 
 
-def _outside_the_count(batch: Batch) -> Iterator[str]:
+def _outside_the_count(batch: Batch) -> str:
     """A sentence for the sessions that are in no series: the withdrawn, and those that could not be read."""
-    if batch.withdrawn:
-        yield f"The data of {spelled(batch.withdrawn, 'further participant')} had been withdrawn."
-    if corrected := how_many_corrected(batch):
-        yield (
-            f"For {spelled(corrected, 'participant')}, the experimenter later corrected an id or "
-            f"a recorded answer about them."
-        )
     problems = batch.problems.table()
     counted = {*batch.sessions["file"], "options"}
     unread = problems[(problems["level"] == LEFT_OUT) & (problems["reason"] != WITHDRAWN)]
     of_sessions = unread["file"].isin(counted) & unread["reason"].str.startswith(("Participant", "Session"))
-    if others := max(int((~of_sessions).sum()), len(unread) - len(batch.left_out)):
-        yield blank(f"whether problems.csv's {spelled(others, 'other item')} left out held participants")
+    others = max(int((~of_sessions).sum()), len(unread) - len(batch.left_out))
+    return _TEXT.outside_the_count(batch.withdrawn, how_many_corrected(batch), others)
 
 
 def attrition_view(batch: Batch) -> View:
     """How the page shows that table."""
-    note = (
-        f"Besides these, {spelled(batch.withdrawn, 'session')} had been withdrawn." if batch.withdrawn else ""
-    )
     headings = {name.replace(" ", "_"): name.capitalize() for name in ("condition", "begun", *FATES)}
-    return View("attrition", "Attrition by Condition", headings, note)
+    return View("attrition", "Attrition by Condition", headings, _TEXT.attrition_note(batch.withdrawn))
