@@ -23,14 +23,14 @@ from analysis.statistics.claims import (
 )
 from analysis.statistics.intervals import ALPHA, Floats, t_interval
 from analysis.statistics.significance import p_below_zero
+from analysis.writing.prose import Prose
 from analysis.writing.report import Finding
-from analysis.writing.wording import interval, number, t_test
+from analysis.writing.wording import interval
 from experiment.paradigms.active.settings import ACTIVE, CONDITIONS, RANDOM, YOKED
+from plumbing.english import spaced
 
 LOW_NOISE = 0.1
-
-
-_NO_LEARNING = " Guesses do not beat the starting egg at p < .001, so nothing is claimed about learning."
+_TEXT = Prose("analysis.active", "claims.txt")
 
 
 class Design(NamedTuple):
@@ -85,7 +85,8 @@ def _given_learning(curves: ErrorCurves, learners: Iterable[str], judgement: Jud
     p = p_below_zero((errors[..., 1:] - errors[..., :1]).mean(axis=(1, 2)))
     if p < LEARNING_ALPHA:
         return judgement
-    return Judgement(TOO_LITTLE if p < ALPHA else NOT_SUPPORTED, judgement.evidence + _NO_LEARNING)
+    evidence = spaced(judgement.evidence, _TEXT.no_learning())
+    return Judgement(TOO_LITTLE if p < ALPHA else NOT_SUPPORTED, evidence)
 
 
 def _compared(
@@ -97,11 +98,8 @@ def _compared(
     test = ratio(curves, chosen, first, second)
     if np.isnan(test.p):
         return None
-    return test, (
-        f"At {levels(curves.noise[chosen])}, error in the {first} condition was "
-        f"{number(test.error_ratio)} times that in "
-        f"the {second} condition, 95% CI {interval(test.ci_low, test.ci_high)}, {t_test(test.t, test.df, test.p)}."
-    )
+    limits = interval(test.ci_low, test.ci_high)
+    return test, _TEXT.compared(levels(curves.noise[chosen]), first, second, test, limits)
 
 
 def _beats(curves: ErrorCurves, chosen: NDArray[np.bool_], first: str, second: str) -> Judgement | None:
@@ -111,7 +109,7 @@ def _beats(curves: ErrorCurves, chosen: NDArray[np.bool_], first: str, second: s
     test, evidence = found
     if test.ci_high < 1:
         return _given_learning(curves, [first], Judgement(SUPPORTED, evidence))
-    return Judgement(NOT_SUPPORTED, f"{evidence} The data rule out a ratio under {number(test.ci_low)}.")
+    return Judgement(NOT_SUPPORTED, spaced(evidence, _TEXT.rules_out_a_ratio(test.ci_low)))
 
 
 def _no_difference(curves: ErrorCurves) -> list[Finding]:
@@ -120,19 +118,10 @@ def _no_difference(curves: ErrorCurves) -> list[Finding]:
     highest = (curves.noise == curves.noise.max()) & ~low
     found = (_compared(curves, highest, ACTIVE, RANDOM), _compared(curves, low, YOKED, ACTIVE))
     evidence = " ".join(each[1] for each in found if each)
-    published = (
-        "active was no better than random at the highest noise, and yoked equaled active at low noise."
-    )
     if not evidence:
         return []
-    return [
-        Finding(
-            "Where the Original Study Found No Difference",
-            evidence,
-            published=published,
-            tables=("comparisons",),
-        )
-    ]
+    title = "Where the Original Study Found No Difference"
+    return [Finding(title, evidence, published=_TEXT.published_as_even(), tables=("comparisons",))]
 
 
 def _harder(curves: ErrorCurves) -> Judgement | None:
@@ -142,14 +131,11 @@ def _harder(curves: ErrorCurves) -> Judgement | None:
     per_tenth = np.polyfit(curves.noise, errors.T, 1)[0] / 10
     low, high = np.exp(t_interval(per_tenth))
     t, df = per_tenth.mean() * np.sqrt(len(per_tenth)) / max(per_tenth.std(ddof=1), 1e-9), len(per_tenth) - 1
-    evidence = (
-        f"Within participants, over all conditions, each further 0.1 of noise multiplied error by "
-        f"{number(np.exp(per_tenth.mean()))}, 95% CI {interval(low, high)}, "
-        f"{t_test(t, df, 2 * special.stdtr(df, -abs(t)))}."
-    )
+    p = 2 * special.stdtr(df, -abs(t))
+    evidence = _TEXT.harder(np.exp(per_tenth.mean()), interval(low, high), t, df, p)
     if low > 1 + 1e-9:
         return _given_learning(curves, CONDITIONS, Judgement(SUPPORTED, evidence))
-    return Judgement(NOT_SUPPORTED, f"{evidence} The data rule out a factor over {number(high)}.")
+    return Judgement(NOT_SUPPORTED, spaced(evidence, _TEXT.rules_out_a_factor(high)))
 
 
 _LOW = f"blocks with noise at most {LOW_NOISE:g}"
