@@ -14,10 +14,12 @@ from analysis.manifold.words import condition_in_words, model_in_words
 from analysis.statistics.claims import MIN_PEOPLE, NOT_SUPPORTED, SUPPORTED, TOO_LITTLE, Claim, Judgement
 from analysis.statistics.intervals import ALPHA
 from analysis.statistics.significance import binomial_tail
+from analysis.writing.prose import Prose
 from analysis.writing.report import Finding
-from analysis.writing.wording import interval, number, p_is, proportion, serial
+from analysis.writing.wording import interval, serial
 from experiment.learners.manifold import GRAPH
 
+_TEXT = Prose("analysis.manifold", "claims.txt")
 BOTH = "highlighted/4"
 LITTLE = 1 / 3
 """Shares of people that differ by less than this differ little. The margin is ours."""
@@ -30,9 +32,7 @@ def _follows_only_with_both(cells: Tallies) -> Judgement:
     rivals = ["moons/4", "highlighted/2"]
     if "moons/2" in cells:
         if cells["moons/2"].m < MIN_PEOPLE:
-            return Judgement(
-                TOO_LITTLE, f"This needs at least {MIN_PEOPLE} people on the plain moons with two labels."
-            )
+            return Judgement(TOO_LITTLE, _TEXT.too_few_on_plain_moons(MIN_PEOPLE))
         rivals.append("moons/2")
     return _only_with_both(cells, rivals)
 
@@ -57,29 +57,21 @@ def _p_greater(first: tuple[int, int], second: tuple[int, int]) -> float:
     return float(scipy.stats.hypergeom.sf(count - 1, total + others, count + other, total))
 
 
-def _difference(first: tuple[int, int], second: tuple[int, int]) -> str:
-    """Between two shares, each given as a count and its total."""
-    limits = interval(*difference_interval(first, second), 2, proportion)
-    if not first[1] or not second[1]:
-        return "no difference can be estimated"
-    return f"difference = {proportion(first[0] / first[1] - second[0] / second[1])}, 90% CI {limits}"
+def _difference(first: tuple[int, int], second: tuple[int, int]) -> tuple[float, float, float]:
+    """The difference of two shares and its interval. Each is a count and a total."""
+    return first[0] / first[1] - second[0] / second[1], *difference_interval(first, second)
 
 
 def _only_with_both(cells: Tallies, rivals: list[str]) -> Judgement:
     """Whether the graph model is followed in BOTH, and less in each rival."""
     split = {name: (cells[name].graph_people, cells[name].m) for name in (BOTH, *rivals)}
     p = {name: _p_greater(split[BOTH], split[name]) for name in rivals}
-    shares = {
-        name: f"{count} of {total} on the {condition_in_words(name)}"
-        for name, (count, total) in split.items()
-    }
-    gaps = {name: _difference(split[BOTH], split[name]) for name in rivals}
-    against = (f"{shares[name]} ({gaps[name]}, {p_is(p[name])})" for name in rivals)
-    votes = (f"{model_in_words(cells[name].vote_model)} on the {condition_in_words(name)}" for name in split)
-    evidence = (
-        f"The graph model alone was credited for {shares[BOTH]}, against {serial(against)}. "
-        f"The majority vote followed {'; '.join(votes)}."
-    )
+    against = [
+        (condition_in_words(name), cells[name], _difference(split[BOTH], split[name]), p[name])
+        for name in rivals
+    ]
+    votes = [(condition_in_words(name), model_in_words(cells[name].vote_model)) for name in split]
+    evidence = _TEXT.only_with_both(condition_in_words(BOTH), cells[BOTH], against, votes)
     if [name for name in split if cells[name].vote_model == GRAPH] != [BOTH]:
         return Judgement(NOT_SUPPORTED, evidence)
     return Judgement(SUPPORTED if max(p.values()) < ALPHA else TOO_LITTLE, evidence)
@@ -87,20 +79,17 @@ def _only_with_both(cells: Tallies, rivals: list[str]) -> Judgement:
 
 def _same_boundaries(grid: Tally, moons: Tally) -> Judgement:
     """Whether most people draw a boundary parallel to an axis, with each kind about as common in both."""
-    sentences, is_little, differs = [], True, False
+    kinds, is_little, differs = [], True, False
     for kind in ("parallel", "vertical", "horizontal"):
         first, second = ((getattr(cell, f"{kind}_people"), cell.m) for cell in (grid, moons))
-        low, high = difference_interval(first, second)
-        sentences.append(
-            f"{'parallel to an axis' if kind == 'parallel' else kind} for {first[0]} and "
-            f"{second[0]} ({_difference(first, second)})"
-        )
+        _, low, high = gap = _difference(first, second)
+        kinds.append((kind, first[0], second[0], gap))
         if not -LITTLE < low <= high < LITTLE:
             is_little = False
             # Two sides of three kinds.
             differs |= min(_p_greater(first, second), _p_greater(second, first)) < ALPHA / 6
     parallel, everyone = grid.parallel_people + moons.parallel_people, grid.m + moons.m
-    evidence = f"Of {grid.m} participants on the grid and {moons.m} on the moons, the boundary was {serial(sentences)}."
+    evidence = _TEXT.same_boundaries(grid.m, moons.m, kinds)
     if differs or 2 * parallel <= everyone:
         return Judgement(NOT_SUPPORTED, evidence)
     is_most = binomial_tail(parallel, everyone, 0.5) < ALPHA
@@ -113,10 +102,7 @@ def _single_given_up(cells: Tallies) -> Judgement:
     for cards in ("grid", "moons"):
         two, four = ((cell.single_people, cell.m) for cell in (cells[f"{cards}/2"], cells[f"{cards}/4"]))
         p_fewer, p_minority = _p_greater(two, four), binomial_tail(four[1] - four[0], four[1], 0.5)
-        sentences.append(
-            f"On the {cards}, a single boundary was credited for {four[0]} of {four[1]} with four labels (under half: "
-            f"{p_is(p_minority)}), against {two[0]} of {two[1]} with two ({p_is(p_fewer)})."
-        )
+        sentences.append(_TEXT.single_boundary(cards, two, four, p_fewer, p_minority))
         largest_p = max(largest_p, p_fewer, p_minority)
         points_there &= four[0] / four[1] < min(0.5, two[0] / two[1])
     said = SUPPORTED if largest_p < ALPHA else TOO_LITTLE if points_there else NOT_SUPPORTED
@@ -124,18 +110,9 @@ def _single_given_up(cells: Tallies) -> Judgement:
 
 
 def _leaps(cell: pd.Series) -> Finding:
-    margin = (
-        f" (95% CI {interval(cell.leaps_ci_low, cell.leaps_ci_high, 1)})"
-        if pd.notna(cell.leaps_ci_low)
-        else ""
-    )
-    return Finding(
-        "Leaps of Faith",
-        f"On the {condition_in_words(BOTH)}, a mean of {number(cell.leaps, 1)}{margin} of "
-        f"{number(cell.moves, 1)} moves gave a card a "
-        "class that none of its neighbors had yet.",
-        published=f"{published.LEAPS} of about {published.MOVES}.",
-    )
+    limits = interval(cell.leaps_ci_low, cell.leaps_ci_high, 1) if pd.notna(cell.leaps_ci_low) else ""
+    evidence = _TEXT.leaps(condition_in_words(BOTH), cell, limits)
+    return Finding("Leaps of Faith", evidence, published=f"{published.LEAPS} of about {published.MOVES}.")
 
 
 def _claim(
