@@ -12,6 +12,7 @@ from analysis.manifold.words import condition_in_words
 from analysis.statistics.claims import Claim
 from analysis.writing.description import Description, Variant
 from analysis.writing.method import method
+from analysis.writing.prose import Prose
 from analysis.writing.report import Paragraph
 from experiment.paradigms.manifold.settings import CONDITIONS
 
@@ -44,14 +45,4 @@ def _from_the_logs(description: Description, variant: Variant) -> dict[str, Any]
 
 
 def model_selection(chosen: Hyperparameters) -> str:
-    return (
-        "Each model has a Gaussian-process twin with a probit likelihood: a squared-exponential kernel in both "
-        "coordinates or in one, an exponential kernel for L1, a linear kernel for a single boundary, and the "
-        "squared-exponential kernel warped by the graph's Laplacian. The likelihood and the hyperparameters are "
-        f"reconstructed. The length scale ({chosen.length_scale:g}) and the graph weight "
-        f"({chosen.graph_weight:,.0f}) are those of the grid whose twins agree best with their models on the "
-        "moons, the largest among equals; variance and intercept are 1. The evidence is a Gaussian orthant "
-        "probability, in closed form for two labels and by quadrature for four. It was maximized over convex "
-        f"combinations of the kernels in steps of 1/{STEPS}, and then by local search; evidences within "
-        f"{TIE:.6f} count as tied. A kernel is preferred if its evidence exceeds that of every other kernel."
-    )
+    return Prose("analysis.manifold", "selection.txt").method(chosen, STEPS, TIE)
