@@ -155,17 +155,15 @@ def binomial_tails(counts: ArrayLike, totals: ArrayLike, chance: float) -> Float
     return np.select([k <= 0, k > n], [1.0, 0.0], special.betainc(k, n - k + 1, chance))
 
 
-def welch(
-    first: ArrayLike, second: ArrayLike, people: Sequence[Ids] = (), least_variances: ArrayLike = 0
-) -> Welch:
+def welch(first: ArrayLike, second: ArrayLike, people: Sequence[Ids] = ()) -> Welch:
     """The two-sided test of t = (mean1 - mean2) / sqrt(s1²/m1 + s2²/m2), with Satterthwaite's df (Welch, 1947).
 
-    g = (mean1 - mean2) / pooled SD x (1 - 3 / (4 (m1 + m2) - 9)) (Hedges, 1981). The options are `contrast`'s.
+    g = (mean1 - mean2) / pooled SD x (1 - 3 / (4 (m1 + m2) - 9)) (Hedges, 1981). `people` are as for `contrast`.
     """
     a, b = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     if min(len(a), len(b)) < 2:
         return Welch(float(a.mean() - b.mean()), NAN, NAN, NAN, NAN, NAN, NAN)
-    return contrast((1, -1), (a, b), least_variances, people).of_one_study()
+    return contrast((1, -1), (a, b), people=people).of_one_study()
 
 
 def holm(p_values: ArrayLike) -> NDArray[np.float64]:

@@ -81,11 +81,6 @@ def interval(low: float, high: float, digits: int = 2, written: Written = number
     return "–" if math.isnan(low) else f"[{written(low, digits)}, {written(high, digits)}]"
 
 
-def tested(low: float, high: float, p: float, name: str = "p") -> str:
-    """As in "95% CI [0.10, 0.42], p = .031"."""
-    return p_is(p, name) if math.isnan(low) else f"95% CI {interval(low, high)}, {p_is(p, name)}"
-
-
 def t_test(t: float, df: float, p: float, name: str = "p") -> str:
     """As in "t(17.3) = 2.35, p = .031"."""
     if math.isnan(p):
@@ -104,13 +99,6 @@ def in_title_case(text: str) -> str:
     """As in "Accuracy on the Studied Items"."""
     small = ("a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to")
     return capitalized(" ".join(word if word in small else capitalized(word) for word in text.split()))
-
-
-def joined(parts: Iterable[str]) -> str:
-    """The parts with semicolons between them, or the first of very many."""
-    every = list(parts)
-    more = f"; and {len(every) - MOST_IN_PROSE:,} more in the tables" if len(every) > MOST_IN_PROSE else ""
-    return "; ".join(every[:MOST_IN_PROSE]) + more
 
 
 def span(values: Iterable[float]) -> str:

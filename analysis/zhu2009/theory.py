@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.statistics.intervals import Floats, limit_with_imaginary_person
+from analysis.statistics.intervals import Floats, limit_with_pseudo_observation
 from analysis.statistics.significance import binomial_tails
 
 MAX_FIT = 2.0
@@ -56,8 +56,8 @@ def fit_interval(mean: ArrayLike, sd: ArrayLike, m: ArrayLike, n: int) -> tuple[
     are so alike that a sample of them hides a few perfect people, and the upper limit needs three quarters.
     """
     lowest, perfect = _imaginary_people(n, chance_floor(n))
-    low = limit_with_imaginary_person(mean, sd, m, lowest, 1, -1)
-    high = limit_with_imaginary_person(mean, sd, m, MAX_FIT, perfect, 1)
+    low = limit_with_pseudo_observation(mean, sd, m, lowest, 1, -1)
+    high = limit_with_pseudo_observation(mean, sd, m, MAX_FIT, perfect, 1)
     return np.clip(low, 0, MAX_FIT), np.clip(high, 0, MAX_FIT)
 
 
@@ -67,8 +67,8 @@ def accuracy_interval(mean: ArrayLike, sd: ArrayLike, m: ArrayLike, n: int) -> t
     A guesser raises a mean that is under chance, so the lower limit is the lower of those with and without one.
     """
     lowest, perfect = _imaginary_people(n, 0.5)
-    with_guesser, without = (limit_with_imaginary_person(mean, sd, m, lowest, each, -1) for each in (1, 0))
-    high = limit_with_imaginary_person(mean, sd, m, 1, perfect, 1)
+    with_guesser, without = (limit_with_pseudo_observation(mean, sd, m, lowest, each, -1) for each in (1, 0))
+    high = limit_with_pseudo_observation(mean, sd, m, 1, perfect, 1)
     return np.clip(np.minimum(with_guesser, without), 0, 1), np.clip(high, 0, 1)
 
 
