@@ -18,7 +18,8 @@ def limit_with_pseudo_observation(
     """One end of a 95% interval for a mean, which holds even where scores pile up at the end of their range.
 
     One pseudo-observation of weight w is added with the score a: M = m + w, mu = (m mean + w a) / M, and
-    se² = (sum (x - mu)² + w (a - mu)²) / (M (M - 1)). The limit is mu + side x 1.96 se. It follows Agresti and Coull (1998).
+    se² = (sum (x - mu)² + w (a - mu)²) / (M (M - 1)). The limit is mu + side x 1.96 se.
+    It follows Agresti and Coull (1998).
     """
     x, s, size = (np.asarray(value, float) for value in (mean, sd, m))
     total = size + weight
