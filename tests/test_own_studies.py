@@ -65,7 +65,7 @@ def test_b_ability(follow):
         (expected.rvalue, expected.pvalue, expected.slope)
     )
     assert 0.5 < found.r < found.r_corrected and "Accuracy on the Studied Items by " in page
-    assert (study / "results" / "figures" / "effect-iq-on-accuracy.pdf").exists()
+    assert (study / "results" / "figures" / "hypothesis-ability.pdf").exists()
     assert result(study, "power_by_blocks").people.is_monotonic_decreasing
 
     assert rademacher("export", study, "--bids", "shared").status == 0
