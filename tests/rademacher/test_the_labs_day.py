@@ -32,7 +32,7 @@ def study(tmp_path):
     text = (DOCS / "examples" / "bonus.toml").read_text(encoding="utf-8")
     short = "\n".join(each for each in QUICK if not each.startswith("sums"))
     text = text.replace("markup = true", f"markup = true\nsums=0\n{short}")
-    text = text.replace('"shape/noise/10" = 30', '"shape/noise/4" = 1')
+    text = text.replace('"shape/noise/10" = 30', '"shape/noise/4" = 5')
     Study.create(tmp_path / "bonus", changes=['design={"shape/noise/4" = 1}'])
     (tmp_path / "bonus" / "study.toml").write_text(text, encoding="utf-8")
     return Study.open(tmp_path / "bonus")
