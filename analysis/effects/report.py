@@ -46,7 +46,8 @@ def with_questions(study: Description, own: CellScores) -> Description:
         if options.hypotheses
         else [one.name for one in variables.own_factors if cells[one.name].nunique() > 1]
     )
-    factors = [name for name in factors if name not in own.left_to_claims(study)]
+    left_to_claims = own.left_to_claims(study) if factors else ()
+    factors = [name for name in factors if name not in left_to_claims]
     causes = [
         *([ARM.name] if len(study.arms) > 1 else []),
         *factors,

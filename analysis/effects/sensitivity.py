@@ -13,8 +13,9 @@ from analysis.effects.tables import contrast, tests_of
 from analysis.effects.wording import TEXT
 from analysis.sample.sample import BY_PROTOCOL, MAIN
 from analysis.sample.series import GROUP
-from analysis.statistics.claims import SUPPORTED
+from analysis.statistics.claims import OPPOSITE, SUPPORTED
 from analysis.statistics.effects import Effect
+from analysis.statistics.intervals import ALPHA
 from analysis.writing.description import Description
 from analysis.writing.report import Finding, View
 from experiment.paradigms.analysis_plan import Hypothesis
@@ -47,7 +48,7 @@ def table(estimates: pd.DataFrame | None, samples: Samples, study: Description) 
 
 
 def _rows(sample: str, scores: Scores, study: Description) -> Iterator[dict[str, Any]]:
-    def row(effect: Effect, measure: str, alpha: float = 0.05) -> dict[str, Any]:
+    def row(effect: Effect, measure: str, alpha: float = ALPHA) -> dict[str, Any]:
         values = (sample, effect.people, effect.estimate, *effect.interval(alpha), effect.se)
         return dict(zip(_SAMPLE, values, strict=True)) | {"measure": measure, "p": effect.p} | origin
 
@@ -176,5 +177,5 @@ def _conclusions(
 
 def _as_a_verb(verdict: str, study: Description) -> str:
     if study.options.hypotheses:
-        return "was contradicted" if verdict == "opposite" else f"was {verdict}"
+        return "was contradicted" if verdict == OPPOSITE else f"was {verdict}"
     return "was significant" if verdict == SUPPORTED else "was not significant"

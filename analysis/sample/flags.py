@@ -30,7 +30,7 @@ def recorded(batch: Batch, sessions: pd.Series, key: str) -> list[bool]:
 
 
 def with_common_flags(batch: Batch, scores: pd.DataFrame) -> pd.DataFrame:
-    """The scores, with these flags after any of the experiment's own. The batch's sessions get the column too."""
+    """The scores, with these flags after any of the experiment's own."""
     first = scores.drop_duplicates("session")
     sessions = first["session"]
     signs = {
